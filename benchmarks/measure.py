@@ -1,0 +1,102 @@
+"""What the benchmarks share: the data folder, scratch knowledge bases, timed commands and tables."""
+
+import json
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+DATA = SHARED / "data"
+MESH = DATA / "mesh/desc2024.xml.gz"
+SUPPLEMENTS = DATA / "mesh/supp2024.xml.gz"
+OLD, NEW = DATA / "medline-1970s", DATA / "medline-2000s"
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # the peak of the command and its workers together, without Neo4j
+    log: str = ""
+
+
+def run(command: Sequence[object], out: Path | None = None, env: Mapping[str, str] | None = None) -> Cost:
+    """Run a command to its end, and measure it."""
+    inherited = {key: value for key, value in os.environ.items() if key != "MESHKB_URI"}
+    peak, start = 0, time.perf_counter()
+    with open(out or os.devnull, "wb") as output, tempfile.TemporaryFile("w+") as errors:
+        process = psutil.Popen(list(map(str, command)), stdout=output, stderr=errors, env=inherited | dict(env or {}))
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                family = [p for p in [process, *process.children(recursive=True)] if p.name() != "java"]
+                peak = max(peak, sum(p.memory_info().rss for p in family))
+                process.wait(0.1)
+        seconds = time.perf_counter() - start
+        errors.seek(0)
+        log = errors.read()
+    if process.returncode:
+        sys.exit(f"{command} failed:\n{log[-3000:]}")
+    return Cost(seconds, peak / 2**20, log)
+
+
+class Scratch:
+    """A knowledge base of the benchmark's own, driven through the command line."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.command = [sys.executable, "-m", "kb", "--kb", str(folder)]
+        self.out = folder / "out.jsonl"
+
+    def __call__(self, *arguments: object) -> Cost:
+        """Run a command. What it prints is left in `out`."""
+        return run([*self.command, *arguments], self.out)
+
+    def rows(self, *arguments: object) -> list[dict[str, Any]]:
+        self(*arguments, "--format", "jsonl")
+        return [json.loads(line) for line in self.out.read_text().splitlines()]
+
+    def score(self, task: str, gold: Path, *arguments: object) -> dict[str, float]:
+        self(*arguments, "--format", "jsonl")
+        return score(task, gold, self.out)
+
+
+@contextmanager
+def scratch() -> Iterator[Scratch]:
+    with tempfile.TemporaryDirectory(prefix="meshkb-") as folder:
+        meshkb = Scratch(Path(folder))
+        meshkb("start")
+        try:
+            yield meshkb
+        finally:
+            meshkb("stop")
+
+
+def score(task: str, gold: Path, answers: Path) -> dict[str, float]:
+    """The figures of the independent scorer that comes with the data."""
+    command = [sys.executable, str(SHARED / "tools/score.py"), task, str(gold), str(answers)]
+    return json.loads(subprocess.check_output(command))
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A Markdown table, ready for the docs."""
+
+    def cell(value: object) -> str:
+        if isinstance(value, float):
+            return f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2 if value >= 1 else 3}f}"
+        return f"{value:,}" if isinstance(value, int) else str(value)
+
+    print(f"\n{title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
+    for row in rows:
+        print(f"| {' | '.join(map(cell, row))} |", flush=True)
+
+
+def hardware() -> str:
+    memory = psutil.virtual_memory().total / 2**30
+    return f"{os.cpu_count()} {platform.machine()} cores, {memory:.0f} GB, Python {platform.python_version()}"

@@ -1,0 +1,1 @@
+"""Files and NCBI services to streams of plain records. Knows no database."""
