@@ -1,0 +1,1 @@
+"""Text and sparse matrices to results. Knows no database."""

@@ -54,10 +54,14 @@ class Annif:
         (folder / "mesh.ttl").write_text("".join(_concept(h) for h in read(MESH) if isinstance(h, Heading)))
         (folder / "train.tsv").write_text("".join(map(_example, read_articles(read(train), train))))
         tests = ({"document_id": a.pmid, "text": _text(a)} for a in read_articles(read(test), test))
+        # `eval` skips articles without subjects, and only its time matters here.
+        (folder / "test.tsv").write_text(
+            "".join(f"{_text(a)}\t<{URI}D006801>\n" for a in read_articles(read(test), test))
+        )
         (folder / "test.jsonl").write_text("".join(json.dumps(row) + "\n" for row in tests))
         punkt = folder / "nltk/tokenizers/punkt_tab/english"
         punkt.mkdir(parents=True, exist_ok=True)
-        run([python, "-c", _PUNKT, folder / "train.tsv", punkt])
+        run([python, "-c", _PUNKT, folder / "train.tsv", punkt], env=self.env)
 
     def _run(self, *arguments: object) -> Cost:
         return run([self.folder / "venv/bin/annif", *arguments], env=self.env)
@@ -73,10 +77,10 @@ class Annif:
 
     def suggest(self) -> Cost:
         """The faster of Annif's two ways through a file; only `eval` can use several cores."""
-        test = self.folder / "test.jsonl"
+        jobs = ("--jobs", os.cpu_count(), "--metric", "F1@5")
         return min(
-            self._run("index-file", "--force", "--limit", 25, "ensemble", test),
-            self._run("eval", "--jobs", os.cpu_count(), "--limit", 25, "--metric", "F1@5", "ensemble", test),
+            self._run("index", "--force", "--limit", 25, "ensemble", self.folder / "test.jsonl"),
+            self._run("eval", *jobs, "--limit", 25, "ensemble", self.folder / "test.tsv"),
         )
 
 

@@ -1,0 +1,142 @@
+"""Small operations on NumPy arrays and CSR matrices."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sparse_dot_topn import sp_matmul_topn
+
+Array = np.ndarray
+Matrix = Any  # a SciPy CSR matrix; SciPy ships no types
+
+
+def matrix(rows: Any, columns: Any, values: Any, shape: tuple[int, int], dtype: Any = np.float32) -> Matrix:
+    """Values that fall in one cell add up."""
+    rows, columns = np.asarray(rows, np.int32), np.asarray(columns, np.int32)
+    values = np.broadcast_to(np.asarray(values, dtype), rows.shape).copy()
+    return sparse.csr_matrix((values, (rows, columns)), shape=shape)
+
+
+def empty(rows: int, columns: int) -> Matrix:
+    return sparse.csr_matrix((rows, columns), dtype=np.float32)
+
+
+def stack(blocks: list[Matrix], columns: int) -> Matrix:
+    return sparse.vstack(blocks, format="csr") if blocks else empty(0, columns)
+
+
+def with_values(m: Matrix, values: Array) -> Matrix:
+    """The same cells with other values, less those that are 0."""
+    result = sparse.csr_matrix((values, m.indices, m.indptr), shape=m.shape, copy=True)
+    result.eliminate_zeros()
+    return result
+
+
+def binary(m: Matrix) -> Matrix:
+    return with_values(m, (m.data != 0).astype(np.float32))
+
+
+def row_ids(m: Matrix) -> Array:
+    """The row of each stored value."""
+    return np.repeat(np.arange(m.shape[0], dtype=np.int32), np.diff(m.indptr))
+
+
+def row(m: Matrix, index: int) -> tuple[Array, Array]:
+    """The columns and values of one row."""
+    cells = slice(m.indptr[index], m.indptr[index + 1])
+    return m.indices[cells], m.data[cells]
+
+
+def row_sums(m: Matrix) -> Array:
+    return np.asarray(m.sum(axis=1)).ravel()
+
+
+def cells(m: Matrix, rows: Array, columns: Array) -> Array:
+    return np.asarray(m[rows, columns]).ravel() if len(rows) else np.zeros(0, m.dtype)
+
+
+def scale_rows(m: Matrix, factors: Array) -> Matrix:
+    return with_values(m, m.data * np.repeat(factors.astype(m.dtype), np.diff(m.indptr)))
+
+
+def inverse(values: Array) -> Array:
+    """1/x, and 0 for 0."""
+    return np.divide(1.0, values, out=np.zeros(values.shape), where=values != 0)
+
+
+def row_norms(m: Matrix) -> Array:
+    return np.sqrt(row_sums(sparse.csr_matrix((m.data**2, m.indices, m.indptr), shape=m.shape)))
+
+
+def unit_rows(m: Matrix) -> Matrix:
+    return scale_rows(m, inverse(row_norms(m)))
+
+
+def ranks(groups: Array, scores: Array) -> Array:
+    """Each score's rank in its group, from 0 for the largest. Ties keep their order."""
+    order = np.lexsort((-scores, groups))
+    ordered = groups[order]
+    result = np.empty(len(order), np.int32)
+    result[order] = np.arange(len(order)) - np.searchsorted(ordered, ordered)
+    return result
+
+
+def top_of_rows(m: Matrix, k: int) -> Matrix:
+    """The k largest positive values of each row."""
+    return top_product(m, sparse.identity(m.shape[1], m.dtype, format="csr"), k)
+
+
+def top_product(a: Matrix, b: Matrix, k: int, above: float = 0.0) -> Matrix:
+    """The k largest values above a threshold in each row of a @ b, which is never formed."""
+    if not a.nnz or not b.nnz:
+        return empty(a.shape[0], b.shape[1])
+    return sp_matmul_topn(a, b, top_n=k, threshold=above)
+
+
+def top_of_dense(scores: Array, k: int) -> Matrix:
+    """The k largest positive values of each row of a dense block."""
+    k = min(k, scores.shape[1])
+    if not k:
+        return empty(*scores.shape)
+    columns = np.argpartition(scores, -k, axis=1)[:, -k:].ravel()
+    rows = np.repeat(np.arange(len(scores)), k)
+    keep = scores[rows, columns] > 0
+    return matrix(rows[keep], columns[keep], scores[rows, columns][keep], (len(scores), scores.shape[1]))
+
+
+def max_cells(rows: Array, columns: Array, values: Array, shape: tuple[int, int]) -> Matrix:
+    """Like `matrix`, but a cell keeps its largest value."""
+    keys, at = np.unique(rows.astype(np.int64) * shape[1] + columns, return_inverse=True)
+    largest = np.zeros(len(keys), np.float32)
+    np.maximum.at(largest, at, values.astype(np.float32))
+    return matrix(keys // max(shape[1], 1), keys % max(shape[1], 1), largest, shape)
+
+
+def max_product(a: Matrix, b: Matrix) -> Matrix:
+    """a @ b with the maximum in place of the sum."""
+    spread = b[a.indices]
+    origin = row_ids(spread)
+    return max_cells(row_ids(a)[origin], spread.indices, a.data[origin] * spread.data, (a.shape[0], b.shape[1]))
+
+
+def pair_products(a: Matrix, left: Array, b: Matrix, right: Array) -> Array:
+    """The dot product of row left[i] of a and row right[i] of b, for each i."""
+    sizes = np.diff(a.indptr)[left] + np.diff(b.indptr)[right]
+    parts = [row_sums(a[left[part]].multiply(b[right[part]])) for part in budgeted(sizes, 4_000_000)]
+    return np.concatenate(parts) if parts else np.zeros(0, a.dtype)
+
+
+def find(keys: Array, wanted: Array) -> Array:
+    """Where each wanted value stands in the sorted keys, or -1."""
+    if not len(keys):
+        return np.full(len(wanted), -1)
+    at = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    return np.where(keys[at] == wanted, at, -1)
+
+
+def budgeted(costs: Array, budget: float) -> Iterator[slice]:
+    """Consecutive slices that cost about `budget` each."""
+    ends = np.flatnonzero(np.diff(np.cumsum(costs, dtype=np.float64) // budget)) + 1
+    bounds = [0, *ends.tolist(), len(costs)]
+    return (slice(start, end) for start, end in zip(bounds, bounds[1:]) if end > start)

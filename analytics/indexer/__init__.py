@@ -1,0 +1,1 @@
+"""The default method: candidates from every source, and one ranker over them."""

@@ -1,0 +1,1 @@
+"""Sentences, tokens and terms, computed for a batch of articles at once."""
