@@ -1,5 +1,6 @@
 """Small operations on NumPy arrays and CSR matrices."""
 
+import itertools
 from collections.abc import Iterator
 from typing import Any
 
@@ -73,6 +74,14 @@ def unit_rows(m: Matrix) -> Matrix:
     return scale_rows(m, inverse(row_norms(m)))
 
 
+def normalise_rows(m: Matrix) -> None:
+    """`unit_rows` in place, a block at a time, for a matrix too large to copy."""
+    for rows in budgeted(np.diff(m.indptr), 4_000_000):
+        block = m[rows]
+        factors = inverse(row_norms(block)).astype(m.dtype)
+        m.data[m.indptr[rows.start] : m.indptr[rows.stop]] *= factors[row_ids(block)]
+
+
 def ranks(groups: Array, scores: Array) -> Array:
     """Each score's rank in its group, from 0 for the largest. Ties keep their order."""
     order = np.lexsort((-scores, groups))
@@ -117,7 +126,9 @@ def max_product(a: Matrix, b: Matrix) -> Matrix:
     """a @ b with the maximum in place of the sum."""
     spread = b[a.indices]
     origin = row_ids(spread)
-    return max_cells(row_ids(a)[origin], spread.indices, a.data[origin] * spread.data, (a.shape[0], b.shape[1]))
+    return max_cells(
+        row_ids(a)[origin], spread.indices, a.data[origin] * spread.data, (a.shape[0], b.shape[1])
+    )
 
 
 def pair_products(a: Matrix, left: Array, b: Matrix, right: Array) -> Array:
@@ -139,4 +150,4 @@ def budgeted(costs: Array, budget: float) -> Iterator[slice]:
     """Consecutive slices that cost about `budget` each."""
     ends = np.flatnonzero(np.diff(np.cumsum(costs, dtype=np.float64) // budget)) + 1
     bounds = [0, *ends.tolist(), len(costs)]
-    return (slice(start, end) for start, end in zip(bounds, bounds[1:]) if end > start)
+    return (slice(start, end) for start, end in itertools.pairwise(bounds) if end > start)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 from math import ceil, sqrt
-from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -31,7 +30,8 @@ class Mining:
     seed: int = 0
 
 
-class Found(NamedTuple):
+@dataclass
+class Found:
     """Rules as parallel arrays. The two sides hold a row of atoms for each rule, padded with -1."""
 
     antecedent: Array
@@ -41,12 +41,15 @@ class Found(NamedTuple):
     classical_confidence: Array
     rows: Array
 
+    def columns(self) -> list[Array]:
+        return list(vars(self).values())
+
     def where(self, keep: Array) -> "Found":
-        return Found(*(column[keep] for column in self))
+        return Found(*(column[keep] for column in self.columns()))
 
     @staticmethod
     def join(parts: list["Found"]) -> "Found":
-        return Found(*map(np.concatenate, zip(*parts)))
+        return Found(*map(np.concatenate, zip(*(part.columns() for part in parts))))
 
 
 def norm(m: Matrix) -> float:
@@ -169,7 +172,9 @@ def one_to_one(m: Matrix, options: Mining) -> Found:
     left, right, sizes = arrays.row_ids(both), both.indices, both.diagonal()
     rows = both.data.astype(np.float64)
     classical = rows / sizes[left]
-    keep = (left != right) & (rows >= options.min_rows) & (classical / sqrt(2) >= options.min_confidence - 1e-9)
+    keep = (
+        (left != right) & (rows >= options.min_rows) & (classical / sqrt(2) >= options.min_confidence - 1e-9)
+    )
     padding = np.full((keep.sum(), options.max_size - 2), -1)
     antecedent, consequent = (np.column_stack([side[keep], padding]) for side in (left, right))
     rows, classical = rows[keep], classical[keep]

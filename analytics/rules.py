@@ -1,6 +1,7 @@
 """Readable rules from the three bases: MeSH's hierarchy, imported statements and indexers' headings."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +48,7 @@ def describe(found: Found, atoms: Sequence[Atom], name: Callable[[str], str], ba
         return f"({subject}, {atom.predicate or '?x'}, {obj})"
 
     rules = []
-    for left, right, support, confidence, classical, rows in zip(*(column.tolist() for column in found)):
+    for left, right, support, confidence, classical, rows in zip(*(c.tolist() for c in found.columns())):
         sides = [[atoms[i] for i in side if i >= 0] for side in (left, right)]
         text = " → ".join(" ∧ ".join(map(words, side)) for side in sides)
         rule_id = "r:" + digest(basis, [[tuple(atom) for atom in side] for side in sides])
@@ -60,8 +61,15 @@ def mesh_base(vocabulary: Vocabulary) -> Matrix:
     return arrays.binary(vocabulary.parents + vocabulary.children + vocabulary.siblings)
 
 
-def mine_mesh(vocabulary: Vocabulary) -> Found:
-    return mining.best(mining.mine(mesh_base(vocabulary), Mining()), BEST_EACH, MOST_COMPOUND)
+@dataclass
+class MeshRules:
+    """The stored rules of the MeSH base, kept until MeSH changes."""
+
+    found: Found
+
+    @staticmethod
+    def mine(vocabulary: Vocabulary) -> "MeshRules":
+        return MeshRules(mining.best(mining.mine(mesh_base(vocabulary), Mining()), BEST_EACH, MOST_COMPOUND))
 
 
 def mine_indexing(labels: Matrix) -> Found:
@@ -85,7 +93,11 @@ def statement_rules(
         raise ValueError(f"the variable is the {' or the '.join(VARIABLES)}, not {variable!r}")
     view = tensor.perspective(VARIABLES[variable])
     atoms = [
-        Atom("", a, b) if variable == "subject" else Atom(b, a, "") if variable == "object" else Atom(a, "", b)
+        Atom("", a, b)
+        if variable == "subject"
+        else Atom(b, a, "")
+        if variable == "object"
+        else Atom(a, "", b)
         for a, b in view.columns
     ]
     found = mining.mine(view.matrix, options)

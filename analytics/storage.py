@@ -32,7 +32,9 @@ def _flatten(value: Any, name: str, arrays: dict[str, Array]) -> Any:
 def _restore(kind: Any, plain: Any, name: str, array: Callable[[str], Array]) -> Any:
     if is_dataclass(kind) and isinstance(kind, type):
         hints = get_type_hints(kind)
-        return kind(**{key: _restore(hints[key], part, f"{name}.{key}", array) for key, part in plain.items()})
+        return kind(
+            **{key: _restore(hints[key], part, f"{name}.{key}", array) for key, part in plain.items()}
+        )
     if isinstance(plain, dict) and "csr" in plain:
         parts = tuple(array(f"{name}.{part}") for part in ("data", "indices", "indptr"))
         return sparse.csr_matrix(parts, shape=tuple(plain["csr"]))
@@ -48,6 +50,17 @@ def save(value: Any, folder: Path) -> None:
     for key, array in arrays.items():
         np.save(folder / f"{key}.npy", array, allow_pickle=False)
     (folder / f"{name}.json").write_text(json.dumps(plain))
+    sizes = {file.name: file.stat().st_size for file in folder.glob(f"{name}.*")}
+    (folder / f"{name}.sizes").write_text(json.dumps(sizes))
+
+
+def is_saved(kind: type, folder: Path) -> bool:
+    """Whether every file of it is still there, whole."""
+    try:
+        sizes = json.loads((folder / f"{kind.__name__}.sizes").read_bytes())
+        return all((folder / name).stat().st_size == size for name, size in sizes.items())
+    except (OSError, ValueError):
+        return False
 
 
 def load(kind: type[T], folder: Path) -> T:

@@ -39,7 +39,7 @@ def recognise(header: Iterable[str]) -> dict[str, str]:
     """For each field of a record, the name that holds it. Empty unless they are enough for a record."""
     names: dict[str, str] = {}
     for name in header:
-        names.setdefault(re.sub(r"[\W_]", "", name.lower()), name)
+        names.setdefault(re.sub(r"[^\w,;|]|_", "", name.lower()), name)
 
     def pick(aliases: Mapping[str, str]) -> dict[str, str]:
         held = {key: [names[a] for a in words.split() if a in names] for key, words in aliases.items()}

@@ -3,7 +3,8 @@
 import codecs
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import IO
 
 import ijson
@@ -12,7 +13,7 @@ from loaders.columns import NEEDED, recognise, record_of
 from loaders.errors import InputError, located
 from loaders.markup import MAX_RECORD_BYTES
 from loaders.records import Article, Statement
-from loaders.unpack import Source
+from loaders.unpack import Source, sources
 
 MAX_DEPTH = 256
 _WRAPPED = re.compile(rb'\{\s*"(articles|documents)"\s*:\s*\[')
@@ -75,7 +76,9 @@ def _items(source: Source, prefix: str) -> Iterator[Article | Statement]:
             stream.pending, number = 0, number + 1
     except ijson.JSONError as error:
         cause = str(error).splitlines()[0]
-        raise InputError(f"{source.name}, record {number}: truncated, malformed or not UTF-8 ({cause})") from None
+        raise InputError(
+            f"{source.name}, record {number}: truncated, malformed or not UTF-8 ({cause})"
+        ) from None
     except ValueError as error:
         raise InputError(f"{source.name}, record {number}: {error}") from None
 
@@ -84,3 +87,22 @@ def _record(item: object) -> Article | Statement:
     if not isinstance(item, dict) or not (fields := recognise(item)):
         raise ValueError(f"expected an object with {NEEDED.replace(' column', '')}")
     return record_of(item, fields)
+
+
+def read_role_examples(file: Path, roles: Sequence[str]) -> Iterator[tuple[list[str], list[str]]]:
+    """The "sentences" and "roles" of each line."""
+    for source in sources(file):
+        for number, line in enumerate(source.stream, 1):
+            with located(source.name, f"line {number}"):
+                row = json.loads(line) if line.strip() else {"sentences": [], "roles": []}
+                sentences, given = (
+                    row.get(key) if isinstance(row, dict) else None for key in ("sentences", "roles")
+                )
+                if not (
+                    isinstance(sentences, list) and isinstance(given, list) and len(sentences) == len(given)
+                ):
+                    raise ValueError('expected "sentences" and as many "roles"')
+                if unknown := [role for role in given if role not in roles]:
+                    raise ValueError(f"{unknown[0]!r} is none of {', '.join(roles)}")
+            if sentences:
+                yield list(map(str, sentences)), given

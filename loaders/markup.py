@@ -35,7 +35,9 @@ def read_xml(source: Source, parsers: Mapping[str, Parse], roots: Iterable[str])
             root = parser.feed(block) if block else parser.close()
         except etree.XMLSyntaxError as error:
             fault = error
-        for _, element in parser.read_events():  # the records before a fault are still good
+        for _, element in parser.read_events():
+            if fault and element.getnext() is None:
+                break  # the parser closes the record that it was in; only those before it are whole
             with located(source.name, f"line {element.sourceline}"):
                 yield from parsers[local_name(element)](element)
             pending, found = 0, found + 1

@@ -5,11 +5,11 @@ import numpy as np
 from analytics import arrays
 from analytics.arrays import Array, Matrix
 from analytics.indexer import checktags
-from analytics.indexer.experience import Experience
 from analytics.indexer.context import Context
-from analytics.indexer.slots import Slots
+from analytics.indexer.experience import Experience
 from analytics.indexer.prior import Prior
 from analytics.indexer.reading import Reading, fingerprints
+from analytics.indexer.slots import Slots
 from analytics.text.sentences import BODY
 from analytics.vocabulary import CATEGORIES
 
@@ -27,18 +27,24 @@ _ALWAYS = ("match", "match nested", "supplement", "cue word", "cue age", "cue li
 
 
 class Candidates:
-    def __init__(self, reading: Reading, experience: Experience, prior: Prior, also: Matrix | None = None) -> None:
+    def __init__(
+        self, reading: Reading, experience: Experience, prior: Prior, also: Matrix | None = None
+    ) -> None:
         self.reading, self.experience, self.prior = reading, experience, prior
         self.recalled = recalled = experience.recall(reading)
         self.use_prior = ~prior.has_seen(fingerprints(reading.batch.articles)) & (prior.tallies.articles > 0)
         self.prior_vectors = arrays.scale_rows(prior.weighting.vectors(reading.bags), self.use_prior)
-        self.context = Context(reading.vocabulary, experience.tallies, recalled.own_labels, prior.tallies, self.use_prior)
+        self.context = Context(
+            reading.vocabulary, experience.tallies, recalled.own_labels, prior.tallies, self.use_prior
+        )
         self.signals = signals = reading.signals | recalled.signals
         signals["prior linear"] = 3 * prior.scores(self.prior_vectors)
-        best = arrays.top_of_dense(recalled.linear, 60)
-        linear = arrays.matrix(arrays.row_ids(best), experience.ridge.modelled[best.indices], best.data, reading.shape)
+        best = arrays.top_of_dense(recalled.fit.scores, 60)
+        linear = arrays.matrix(
+            arrays.row_ids(best), experience.ridge.modelled[best.indices], best.data, reading.shape
+        )
         rough = linear + signals["prior linear"] / 3 + signals["match title"] + 0.2 * signals["match"]
-        sure = arrays.top_of_rows(rough, 6)
+        self.sure = sure = arrays.top_of_rows(rough, 6)
         proposals = [
             linear,
             *(signals[name] for name in _ALWAYS),
@@ -51,13 +57,36 @@ class Candidates:
         article, heading = np.divmod(np.unique(np.concatenate(keys)), max(reading.shape[1], 1))
         self.slots = Slots(article, heading, reading.shape)
 
+    def _familiarity(self, f: dict[str, Array]) -> dict[str, Array]:
+        """For each article, whether the local articles are more of its kind than the prior's are."""
+        local, prior, x = self.experience.weighting, self.prior.weighting, self.prior_vectors
+
+        def mean(values: Array, weights: Array, article: Array = self.slots.article) -> Array:
+            totals = (np.bincount(article, part, self.slots.shape[0]) for part in (values * weights, weights))
+            return next(totals) / (next(totals) + 1e-6) * bool(self.experience.ids)
+
+        local_idf = np.append(local.idf, local.unseen + 0.5)[arrays.find(local.keys, prior.keys[x.indices])]
+        likely, linear = f["prior linear"] ** 2, np.maximum(f["linear"], 0)
+        return {
+            "local words": 3 * mean(prior.idf[x.indices] - local_idf, x.data, arrays.row_ids(x)),
+            "local field": 6 * mean(f["local share"] - f["prior share"], likely),
+            "local agreement": mean(linear, likely),
+            "local surplus": mean(linear - f["prior linear"], linear**2),
+            "local matches": mean(f["local count"], f["match"]),
+        }
+
     def features(self) -> dict[str, Array]:
-        slots, recalled, vocabulary, batch = self.slots, self.recalled, self.reading.vocabulary, self.reading.batch
+        slots, recalled, vocabulary, batch = (
+            self.slots,
+            self.recalled,
+            self.reading.vocabulary,
+            self.reading.batch,
+        )
         article, heading = slots.article, slots.heading
         f = {name: slots.read(m) for name, m in self.signals.items()}
         column = arrays.find(self.experience.ridge.modelled, heading)
         linear = f["linear rare"] * 0.75
-        linear[column >= 0] = 3 * recalled.linear[article[column >= 0], column[column >= 0]]
+        linear[column >= 0] = 3 * recalled.fit.scores[article[column >= 0], column[column >= 0]]
         f["linear"] = linear
         for name in ("linear", "prior linear", "vector space", "neighbours vote"):
             f[f"{name} rank"] = 2 * (f[name] > 0) / np.sqrt(1 + arrays.ranks(article, f[name]))
@@ -67,13 +96,19 @@ class Candidates:
         met = [slots.read(m) for m in self.reading.conditions]
         counted, own = (recalled.own >= 0)[article], slots.read(recalled.own_labels)
         use_prior, never = self.use_prior[article], np.zeros(len(slots))
-        f |= {f"local {k}": v for k, v in self.experience.tallies.features(heading, met, own, counted).items()}
-        f |= {f"prior {k}": v * use_prior for k, v in self.prior.tallies.features(heading, met, never, never).items()}
+        f |= {
+            f"local {k}": v for k, v in self.experience.tallies.features(heading, met, own, counted).items()
+        }
+        f |= {
+            f"prior {k}": v * use_prior
+            for k, v in self.prior.tallies.features(heading, met, never, never).items()
+        }
         f |= {name: values[article] for name, values in recalled.overall.items()}
         for source in ("local", "prior"):
             for condition, meets in (("matched", met[0]), ("covered", met[2])):
                 f[f"{source} {condition} trust"] = meets * f[f"{source} {condition} precision"]
         f["prior used"] = use_prior
+        f |= {name: values[article] for name, values in self._familiarity(f).items()}
         words = np.bincount(batch.owner, batch.tokens.lengths * (batch.reading_zone != BODY), len(batch))
         f["text length"] = (np.log1p(words) - 5)[article]
         f["cue humans"] = slots.of_heading(f["cue word"], vocabulary.number.get(checktags.HUMANS, -1))

@@ -1,6 +1,7 @@
 """What a knowledge base's own indexed articles teach."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from analytics.arrays import Array, Matrix
 from analytics.bags import Weighting
 from analytics.cooccurrence import Incidence, corpus_matrix, count_pairs
 from analytics.indexer.reading import Reading, Summary, fingerprints
-from analytics.indexer.ridge import Ridge
+from analytics.indexer.ridge import Fit, Ridge
 from analytics.indexer.tallies import Tallies
 from analytics.similarity import Similar, postings, search
 
@@ -24,8 +25,7 @@ class Recalled(NamedTuple):
     own_labels: Matrix
     vectors: Matrix
     neighbours: Matrix
-    local: Matrix  # the articles of the ridge's rare part
-    linear: Array  # articles by modelled headings
+    fit: Fit
     signals: dict[str, Matrix]
     overall: dict[str, Array]  # a value for each article
 
@@ -62,21 +62,27 @@ class Experience:
             similar=_similar_headings(summary.sentences),
         )
 
+    @cached_property
+    def _row(self) -> dict[str, int]:
+        return {key: row for row, key in enumerate(self.ids)}
+
     def recall(self, reading: Reading) -> Recalled:
-        own = arrays.find(self.fingerprints, fingerprints(reading.batch.articles))
+        articles = reading.batch.articles
+        by_id = np.array([self._row.get(article.id, -1) for article in articles])  # its text may be revised
+        own = np.where(by_id >= 0, by_id, arrays.find(self.fingerprints, fingerprints(articles)))
         held = np.flatnonzero(own >= 0)
         own_labels = arrays.matrix(held, own[held], 1, (len(own), len(self.ids))) @ self.labels
         vectors = self.weighting.vectors(reading.bags)
         neighbours = search(vectors, self.index, NEIGHBOURS, own)
         votes = neighbours.power(2)
         votes = arrays.scale_rows(votes, arrays.inverse(arrays.row_sums(votes)))
-        linear, rare_part, local = self.ridge.predict(vectors, self.labels, own)
+        fit = self.ridge.predict(vectors, self.labels, own)
         nearest = np.zeros(len(own))
         np.maximum.at(nearest, arrays.row_ids(neighbours), neighbours.data)
         signals = {
             "neighbours vote": (votes @ self.labels).sqrt() * 2,
             "neighbours nearest": 4 * arrays.max_product(neighbours, self.labels),
-            "linear rare": 4 * rare_part,
+            "linear rare": 4 * fit.rare_part,
             "distributional": reading.signals["match"] @ self.similar,
         }
         overall = {
@@ -86,13 +92,15 @@ class Experience:
             "local headings": votes @ np.log1p(np.diff(self.labels.indptr)) / 2,
             "local known": arrays.row_norms(vectors[:, self.ridge.frequent]),
         }
-        return Recalled(own, own_labels, vectors, neighbours, local, linear, signals, overall)
+        return Recalled(own, own_labels, vectors, neighbours, fit, signals, overall)
 
 
 def _similar_headings(sentences: Matrix) -> Matrix:
     """The distributional method in small: headings only, and the ten most similar to each."""
     headings = sentences.shape[1]
-    cell, position = np.nonzero(sentences.data.astype(np.int32)[:, None] & (1 << np.arange(31, dtype=np.int32)))
+    cell, position = np.nonzero(
+        sentences.data.astype(np.int32)[:, None] & (1 << np.arange(31, dtype=np.int32))
+    )
     article, weights = arrays.row_ids(sentences)[cell], np.ones(sentences.shape[0])
     incidence = Incidence.of(sentences.indices[cell], article, position, weights, np.zeros(headings, bool))
     never = np.iinfo(np.int32).max

@@ -14,7 +14,7 @@ from analytics.indexer.tallies import Tallies
 from analytics.vocabulary import Vocabulary
 
 _FEATURES, _MODELLED, _WEIGHTS = 8_000, 2_000, 300_000
-_STEP = 0.02  # weights are stored as multiples of this, in one byte
+STEP = 0.02  # weights are stored as multiples of this, in one byte
 
 
 @dataclass
@@ -34,7 +34,7 @@ class Prior:
         effect = np.abs(weights) * np.bincount(x.indices, minlength=x.shape[1])[:, None] ** 0.25
         kept = np.argsort(-effect, axis=None, kind="stable")[:_WEIGHTS]
         feature, column = np.unravel_index(kept, weights.shape)
-        steps = np.clip(np.round(weights[feature, column] / _STEP), -127, 127)
+        steps = np.clip(np.round(weights[feature, column] / STEP), -127, 127)
         return Prior(
             vocabulary.id_hashes[: vocabulary.size],
             np.unique(summary.fingerprints.astype(np.uint32)),
@@ -58,4 +58,4 @@ class Prior:
         return arrays.find(self.fitted_on, fingerprints.astype(np.uint32)) >= 0
 
     def scores(self, vectors: Matrix) -> Matrix:
-        return arrays.top_product(vectors * np.float32(_STEP), self.steps, 150, 0.005)
+        return arrays.top_product(vectors * np.float32(STEP), self.steps, 150, 0.005)

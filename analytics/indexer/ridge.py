@@ -7,9 +7,9 @@ unexplained.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from analytics import arrays
 from analytics.arrays import Array, Matrix
@@ -62,7 +62,9 @@ class Ridge:
         weighted = arrays.scale_rows(x, 1 / noise)
         inverse, y = invert_gram(x, weighted), labels[:, modelled]
         weights = inverse @ (weighted.T @ y).toarray()
-        return Ridge(frequent, modelled, x, noise, postings(rare, 150), inverse, weights, arrays.row_sums(y.T))
+        return Ridge(
+            frequent, modelled, x, noise, postings(rare, 150), inverse, weights, arrays.row_sums(y.T)
+        )
 
     def _local(self, queries: Matrix, own: Array) -> Matrix:
         """Queries by articles: each query's regression on the articles that share its rare features."""
@@ -81,25 +83,35 @@ class Ridge:
         shared = np.zeros((len(own), _LOCAL, _RARE_IN_QUERY), np.float32)
         shared[asker[at], slot[cell[at]], (entry - queries.indptr[asker])[at]] = spread.data[at]
         gram = shared @ shared.transpose(0, 2, 1)
-        diagonal, target = np.ones((2, len(own), _LOCAL), np.float32) * np.float32([[[1]], [[0]]])
+        diagonal, target = np.ones(gram.shape[:2], np.float32), np.zeros(gram.shape[:2], np.float32)
         diagonal[query, slot], target[query, slot] = self.noise[near.indices], near.data
         gram[:, np.arange(_LOCAL), np.arange(_LOCAL)] = diagonal
         return arrays.with_values(near, np.linalg.solve(gram, target[:, :, None])[query, slot, 0])
 
-    def predict(self, queries: Matrix, labels: Matrix, own: Array) -> tuple[Array, Matrix, Matrix]:
-        """Scores of the modelled headings, the rare part for all headings, and the articles behind that.
-
-        A query whose `own` is an article's row gets what a fit without that article would give.
-        """
+    def predict(self, queries: Matrix, labels: Matrix, own: Array) -> "Fit":
+        """A query whose `own` is an article's row gets what a fit without that article would give."""
         local = self._local(queries, own)
         rare_part = local @ labels
         rest = (queries[:, self.frequent] - local @ self.x).toarray()
+        pull, error = np.zeros_like(rest), np.zeros((len(own), len(self.modelled)), np.float32)
         scores = rest @ self.weights
-        if len(held := np.flatnonzero(own >= 0)):
+        if len(held := np.flatnonzero(own >= 0)):  # Sherman and Morrison's update of the inverse
             x, y = self.x[own[held]], labels[own[held]][:, self.modelled].toarray()
-            pull = x @ self.inverse
-            leverage = arrays.row_sums(x.multiply(pull))
-            share = (rest[held] * pull).sum(axis=1) / (self.noise[own[held]] - leverage)
-            scores[held] -= share[:, None] * (y - x @ self.weights)
+            pull[held], error[held] = x @ self.inverse, y - x @ self.weights
+            pull[held] /= (self.noise[own[held]] - arrays.row_sums(x.multiply(pull[held])))[:, None]
+            scores -= (rest * pull).sum(axis=1)[:, None] * error
             scores[held] *= self.carried > y  # no rounding error may hint at a heading that only it carries
-        return scores + rare_part[:, self.modelled].toarray(), rare_part, local
+        return Fit(scores + rare_part[:, self.modelled].toarray(), rare_part, local, pull, error)
+
+
+class Fit(NamedTuple):
+    """The ridge's answer for a batch of queries."""
+
+    scores: Array  # queries by modelled headings
+    rare_part: Matrix  # queries by all headings
+    local: Matrix  # queries by the articles behind the rare part
+    pull: Array  # leaving a query's own article out lowers the weights by the outer product of these two
+    error: Array
+
+    def weights_of(self, ridge: Ridge, query: Array, feature: Array, column: Array) -> Array:
+        return ridge.weights[feature, column] - self.pull[query, feature] * self.error[query, column]

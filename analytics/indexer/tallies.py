@@ -32,9 +32,13 @@ class Tallies:
         pairs = sparse.csr_matrix(labels.T @ labels)
         left = arrays.row_ids(pairs)
         # Wide enough to hold every pair that counts once one article is left out.
-        keep = (pairs.data >= np.maximum(_LEAST_ROWS, _LEAST_CONFIDENCE * (carried[left] - 1))) & (left != pairs.indices)
+        keep = (pairs.data >= np.maximum(_LEAST_ROWS, _LEAST_CONFIDENCE * (carried[left] - 1))) & (
+            left != pairs.indices
+        )
         pairs = arrays.with_values(pairs, pairs.data * keep)
-        return Tallies(labels.shape[0], carried, totals(conditions).reshape(shape), totals(right).reshape(shape), pairs)
+        return Tallies(
+            labels.shape[0], carried, totals(conditions).reshape(shape), totals(right).reshape(shape), pairs
+        )
 
     def features(self, heading: Array, met: list[Array], own: Array, counted: Array) -> dict[str, Array]:
         """For candidates: which conditions they meet, and whether their article was counted with them."""
@@ -44,7 +48,8 @@ class Tallies:
             "share": np.log1p(1000 * carried / np.maximum(self.articles - counted, 1)) / 3,
         }
         for name, seen, right, meets in zip(CONDITIONS, self.seen, self.right, met):
-            seen, right = seen[heading] - meets * counted, right[heading] - meets * own
+            seen = np.maximum(seen[heading] - meets * counted, 0)
+            right = np.maximum(right[heading] - meets * own, 0)
             result[f"{name} seen"] = np.log1p(seen) / 3
             result[f"{name} precision"] = 3 * ((right + 0.6) / (seen + 2) - 0.3)
             if name != "in title":

@@ -19,7 +19,8 @@ class Batch:
     """`owner`, `position` and `zone` give each sentence's article, its place there, and its part."""
 
     def __init__(self, articles: Sequence[Article], lexicon: Lexicon | None = None) -> None:
-        self.articles, self.lexicon = articles, lexicon or Lexicon.of([])
+        """Only `matches` needs the lexicon."""
+        self.articles, self.lexicon = articles, lexicon
         split = [sentences_of(article) for article in articles]
         self.sentences = [sentence for sentences in split for sentence in sentences]
         self.bounds = np.cumsum([0, *map(len, split)])
@@ -35,6 +36,7 @@ class Batch:
     @cached_property
     def matches(self) -> Matches:
         """The MeSH terms in the text, in its order."""
+        assert self.lexicon
         found = with_abbreviations(self.lexicon.match(self.tokens), self.tokens, self.token_owner)
         found = with_coordinations(found, self.tokens, self.lexicon)
         return found.where(np.argsort(found.first, kind="stable"))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-
 from functools import cached_property
 
 import numpy as np
@@ -42,7 +41,9 @@ class NameIndex:
         weighted = arrays.with_values(names, idf[names.indices])
         shares = arrays.scale_rows(weighted, arrays.inverse(arrays.row_sums(weighted)))
         profiles = arrays.unit_rows(arrays.with_values(merged, merged.data * idf[merged.indices]))
-        return NameIndex(len(headings), stems, idf, sparse.csr_matrix(shares.T), owner, sparse.csr_matrix(profiles.T))
+        return NameIndex(
+            len(headings), stems, idf, sparse.csr_matrix(shares.T), owner, sparse.csr_matrix(profiles.T)
+        )
 
     @cached_property
     def vectors(self) -> Matrix:

@@ -1,5 +1,6 @@
 """An article's sentences, each with the label of the section that holds it."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -63,6 +64,6 @@ def _inline(text: str) -> str:
 
 def _labelled(text: str, sections: list[Section]) -> Iterator[tuple[str, str]]:
     bounds = [Section("", 0), *sections, Section("", len(text))]
-    for (label, start), (_, end) in zip(bounds, bounds[1:]):
+    for (label, start), (_, end) in itertools.pairwise(bounds):
         for sentence in split(text[start:end]):
             yield label, sentence

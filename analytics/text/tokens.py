@@ -46,7 +46,7 @@ def _gap(text: str) -> int:
 def _through(function: Callable[[str], object], texts: list[str], dtype: type) -> Array:
     """`function` of each text, called once for each distinct one."""
     distinct = {text: i for i, text in enumerate(dict.fromkeys(texts))}
-    table = np.array(list(map(function, distinct)), dtype)
+    table: Array = np.array(list(map(function, distinct)), dtype)
     return table[np.fromiter(map(distinct.__getitem__, texts), np.intp, len(texts))]
 
 

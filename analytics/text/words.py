@@ -39,7 +39,7 @@ REPORTING_WORDS = frozenset(
 
 
 def _pairs(text: str) -> dict[str, str]:
-    return {key: value for key, value in (pair.split(":") for pair in text.split())}
+    return dict(pair.split(":") for pair in text.split())
 
 
 _PLURALS = _pairs(
@@ -56,7 +56,9 @@ _NOT_PLURAL = FUNCTION_WORDS | set(
     hemodynamics thermodynamics pharmacokinetics cytogenetics lens""".split()
 )
 _GREEK = str.maketrans(_pairs("α:alpha β:beta γ:gamma δ:delta ε:epsilon κ:kappa λ:lambda μ:mu ω:omega"))
-_BRITISH = re.compile(r"(?<=[hnmcfc])ae(?=[mscl].)|(?<=p)ae(?=d)|^ae(?=ti)|^oe(?=[ds])|(?<=f)oe(?=t)|(?<=[hn])oe(?=a)")
+_BRITISH = re.compile(
+    r"(?<=[hnmcfc])ae(?=[mscl].)|(?<=p)ae(?=d)|^ae(?=ti)|^oe(?=[ds])|(?<=f)oe(?=t)|(?<=[hn])oe(?=a)"
+)
 _SPELLINGS = (
     (re.compile(r"(?<=\w{3})our(?=$|al$)"), "or"),
     (re.compile(r"(?<=\w{4})is(?=ation$|ed$|ing$)"), "iz"),

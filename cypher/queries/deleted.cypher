@@ -1,0 +1,4 @@
+// For review: citations that PubMed has deleted, and that are kept for their decisions.
+MATCH (a:Article {deleted: true})
+RETURN a.id AS id, a.title AS title, COUNT { (a)-[:ACCEPTED|REJECTED]->() } AS decisions
+ORDER BY id

@@ -1,0 +1,16 @@
+// An article's related articles, with the recommended headings that they share.
+WITH "demo-01" AS article  // an article's id, or its own id in a file
+CALL (article) {
+  MATCH (a:Article {id: article}) RETURN a
+  UNION MATCH (a:Article {localId: article}) RETURN a
+}
+MATCH (a)-[r:RELATED_TO]->(b)
+WITH b, r, [(a)-[:ANNOTATED_WITH {recommended: true}]->(h) | h] + [(a)-[:ACCEPTED]->(h) | h] AS ours,
+     [(a)-[:REJECTED]->(h) | h] + [(b)-[:REJECTED]->(h) | h] AS rejected
+RETURN b.id AS id, b.localId AS localId, b.title AS title, r.score AS score,
+       COLLECT {
+         MATCH (b)-[s:ANNOTATED_WITH|ACCEPTED]->(h)
+         WHERE coalesce(s.recommended, true) AND h IN ours AND NOT h IN rejected
+         RETURN DISTINCT h.name AS name ORDER BY name
+       } AS shared
+ORDER BY r.rank

@@ -1,0 +1,27 @@
+// Why a heading is suggested for an article: a row for each reason.
+WITH "demo-01" AS article,  // an article's id, or its own id in a file
+     "Asthma" AS heading  // a heading's name or id
+CALL (article) {
+  MATCH (a:Article {id: article}) RETURN a
+  UNION MATCH (a:Article {localId: article}) RETURN a
+}
+MATCH (h:Heading) WHERE h.name = heading OR h.id = heading
+OPTIONAL MATCH (a)-[s:ANNOTATED_WITH]->(h)
+CALL (a, h, s) {
+  MATCH (a)-[d:ACCEPTED|REJECTED]->(h)
+  RETURN 'decision' AS kind, toLower(type(d)) AS reason, d.by AS detail
+  UNION ALL
+  UNWIND range(0, size(coalesce(s.matches, [])) - 1) AS i
+  RETURN 'match' AS kind, s.matches[i] AS reason, a.sentences[s.sentences[i]] AS detail
+  UNION ALL
+  UNWIND s.rules AS rule
+  RETURN 'rule' AS kind, rule AS reason, null AS detail
+  UNION ALL
+  UNWIND s.words AS word
+  RETURN 'word' AS kind, word AS reason, null AS detail
+  UNION ALL
+  UNWIND s.neighbours AS id
+  MATCH (b:Article {id: id})
+  RETURN 'neighbour' AS kind, id AS reason, b.title AS detail
+}
+RETURN s.score AS score, kind, reason, detail

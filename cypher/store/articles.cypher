@@ -1,0 +1,123 @@
+// Articles and corpora. Every identifier but an article's id is an :Identifier node.
+
+// name: find
+UNWIND $keys AS key
+CALL (key) {
+  MATCH (a:Article {id: key}) RETURN a
+  UNION
+  MATCH (:Identifier {key: key})-[:IDENTIFIES]->(a) RETURN a
+}
+WITH DISTINCT a
+RETURN a {.*, sentences: null, roles: null} AS properties,
+       [(i)-[:IDENTIFIES]->(a) | i.key] AS keys,
+       [(a)-[r:IN_CORPUS]->(c) | [c.name, r.localIds]] AS corpora;
+
+// name: corpus
+MERGE (c:Corpus {name: $name})
+ON CREATE SET c.weight = coalesce($weight, 1.0)
+WITH c WHERE $weight <> c.weight
+SET c.weight = $weight
+RETURN c.name;
+
+// name: corpora
+MATCH (c:Corpus)
+RETURN c.name AS name, c.weight AS weight, COUNT { (c)<-[:IN_CORPUS]-() } AS articles
+ORDER BY name;
+
+// name: absorb
+// Two nodes turned out to be one article. Every decision of both is kept; the latest one counts.
+UNWIND $rows AS row
+MATCH (old:Article {id: row.id}), (a:Article {id: row.into})
+CALL (old, a) {
+  MATCH (old)-[d:ACCEPTED]->(h) CREATE (a)-[kept:ACCEPTED]->(h) SET kept = properties(d)
+}
+CALL (old, a) {
+  MATCH (old)-[d:REJECTED]->(h) CREATE (a)-[kept:REJECTED]->(h) SET kept = properties(d)
+}
+CALL (old) { MATCH (i)-[:IDENTIFIES]->(old) DETACH DELETE i }
+DETACH DELETE old;
+
+// name: write
+UNWIND $rows AS row
+MERGE (a:Article {id: row.was})
+SET a += row.properties, a:Unbuilt
+WITH a, row
+CALL (a, row) {
+  UNWIND row.keys AS key
+  MERGE (i:Identifier {key: key})
+  MERGE (i)-[:IDENTIFIES]->(a)
+}
+UNWIND row.corpora AS corpus
+MATCH (c:Corpus {name: corpus[0]})
+MERGE (a)-[r:IN_CORPUS]->(c)
+SET r.localIds = corpus[1];
+
+// name: withdrawn
+UNWIND $pmids AS pmid
+MATCH (a:Article {id: pmid}) WHERE a.deleted IS NULL
+RETURN a.id AS id, EXISTS { (a)-[:ACCEPTED|REJECTED]->() } AS decided;
+
+// name: mark_deleted
+UNWIND $rows AS id
+MATCH (a:Article {id: id})
+SET a.deleted = true;
+
+// name: delete
+UNWIND $rows AS id
+MATCH (a:Article {id: id})
+CALL (a) { MATCH (i)-[:IDENTIFIES]->(a) DETACH DELETE i }
+DETACH DELETE a;
+
+// name: only_in
+MATCH (a:Article)-[:IN_CORPUS]->(:Corpus {name: $corpus})
+WHERE COUNT { (a)-[:IN_CORPUS]->() } = 1
+RETURN a.id;
+
+// name: delete_corpus
+MATCH (c:Corpus {name: $corpus})
+CALL () { MATCH ()-[s:STATES {corpus: $corpus}]->() DELETE s }
+DETACH DELETE c;
+
+// name: ids
+MATCH (a:Article)
+WHERE ($corpus IS NULL OR EXISTS { (a)-[:IN_CORPUS]->(:Corpus {name: $corpus}) })
+  AND (NOT $indexed OR EXISTS { (a)-[:INDEXED_WITH]->(:Heading) })
+WITH a.id AS id ORDER BY id
+RETURN collect(id);
+
+// name: unbuilt
+MATCH (a:Unbuilt)
+WITH a.id AS id ORDER BY id
+RETURN collect(id);
+
+// name: texts
+UNWIND $ids AS id
+MATCH (a:Article {id: id})
+RETURN a {.id, .pmid, .pmcid, .doi, .title, .abstract, .body, .sectionLabels, .sectionStarts, .bodyLabels,
+          .bodyStarts, .journal, .publicationTypes, .indexing, .indexingMethod};
+
+// name: resolve
+CALL () {
+  MATCH (a:Article) WHERE a.id IN $keys RETURN a
+  UNION
+  MATCH (i:Identifier)-[:IDENTIFIES]->(a) WHERE i.key IN $keys RETURN a
+}
+RETURN a.id AS id ORDER BY id LIMIT 1;
+
+// name: resolve_local
+MATCH (a:Article)-[r:IN_CORPUS]->(c:Corpus)
+WHERE $given IN r.localIds AND ($corpus IS NULL OR c.name = $corpus)
+RETURN DISTINCT a.id AS id ORDER BY id;
+
+// name: identifiers
+MATCH (a:Article)-[:IN_CORPUS]->(:Corpus {name: $corpus})
+RETURN collect(a.pmid) + collect(a.pmcid);
+
+// name: fetched
+MATCH (c:Corpus {name: $corpus})
+RETURN c.fetched;
+
+// name: note_fetched
+UNWIND $rows AS row
+MATCH (c:Corpus {name: row.corpus})
+SET c.fetched = coalesce(c.fetched, []) + row.file;

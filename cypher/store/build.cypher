@@ -1,0 +1,58 @@
+// What a build reads and writes, beside the edges of edges.cypher.
+
+// name: sentences
+UNWIND $rows AS row
+MATCH (a:Article {id: row[0]})
+SET a.sentences = row[1], a.roles = row[2];
+
+// name: mentions
+// One record for each article, which reads four times as fast as one for each edge.
+UNWIND $ids AS id
+MATCH (a:Article {id: id})
+CALL (a) { MATCH (a)-[m:MENTIONS]->(t) RETURN collect(t.id) AS terms, collect(m.sentences) AS sentences }
+CALL (a) { MATCH (a)-[:IN_CORPUS]->(c) RETURN coalesce(max(c.weight), 1.0) AS weight }
+RETURN id, weight, terms, sentences;
+
+// name: names
+UNWIND $ids AS id
+MATCH (t:Term {id: id})
+RETURN collect([id, t.name]);
+
+// name: rule_digests
+MATCH (r:Rule {basis: $basis})
+RETURN collect([r.id, r._digest, COUNT { (r)-[:IF|THEN]->() }]);
+
+// name: delete_rules
+UNWIND $rows AS id
+MATCH (r:Rule {id: id})
+DETACH DELETE r;
+
+// name: create_rules
+// An end is [term, predicate, position, atom].
+UNWIND $rows AS row
+CREATE (r:Rule)
+SET r = row.properties
+WITH r, row
+CALL (r, row) {
+  UNWIND row.if AS end
+  MATCH (t:Term {id: end[0]})
+  CREATE (r)-[:IF {predicate: end[1], position: end[2], atom: end[3]}]->(t)
+}
+UNWIND row.then AS end
+MATCH (t:Term {id: end[0]})
+CREATE (r)-[:THEN {predicate: end[1], position: end[2], atom: end[3]}]->(t);
+
+// name: unused_phrases
+// Any edge keeps a phrase, also one that a user made.
+MATCH (p:Phrase) WHERE COUNT { (p)--() } = 0
+RETURN collect(p.id);
+
+// name: delete_phrases
+UNWIND $rows AS id
+MATCH (p:Term {id: id})
+DELETE p;
+
+// name: mark_built
+UNWIND $rows AS id
+MATCH (a:Article {id: id})
+REMOVE a:Unbuilt;

@@ -1,0 +1,122 @@
+// Reads for the Python API, the command line and the web.
+
+// name: term
+CALL () {
+  MATCH (t:Term) WHERE t.id IN [$given, toUpper($given)] RETURN t
+  UNION
+  MATCH (t:Heading {name: $given}) RETURN t
+}
+RETURN t.id AS id, t.name AS name, labels(t) AS labels;
+
+// name: term_by_any_name
+MATCH (t:<label>)
+WHERE toLower(t.name) = $lower OR any(name IN t.synonyms WHERE toLower(name) = $lower)
+RETURN t.id AS id, t.name AS name, labels(t) AS labels
+ORDER BY toLower(t.name) <> $lower, id LIMIT 1;
+
+// name: articles
+UNWIND $ids AS id
+MATCH (a:Article {id: id})
+WITH a, [(a)-[r:IN_CORPUS]->(c) WHERE $corpus IS NULL OR c.name = $corpus | coalesce(r.localIds, [])] AS lists
+WITH a, reduce(all = [], ids IN lists | all + [one IN ids WHERE NOT one IN all]) AS localIds
+RETURN a.id AS id, CASE WHEN a.localId IN localIds THEN a.localId ELSE localIds[0] END AS localId, localIds,
+       a.pmid AS pmid, a.doi AS doi, coalesce(a.title, '') AS title, a:Unbuilt AS unbuilt;
+
+// name: article
+MATCH (a:Article {id: $id})
+RETURN a {.id, .localId, .pmid, .pmcid, .doi, .title, .authors, .year, .journal, .deleted,
+          corpora: [(a)-[:IN_CORPUS]->(c) | c.name],
+          indexing: COLLECT {
+            MATCH (a)-[i:INDEXED_WITH]->(h)
+            RETURN {id: h.id, name: h.name, major: i.major, qualifiers: i.qualifiers} ORDER BY h.name
+          }};
+
+// name: annotations
+UNWIND $ids AS id
+MATCH (a:Article {id: id})
+RETURN id, COLLECT {
+  MATCH (a)-[s:ANNOTATED_WITH]->(h:Heading)
+  RETURN [h.id, h.name, s.score, s.recommended, s.matches, s.sentences, s.neighbours, s.rules, s.words]
+  ORDER BY s.rank
+};
+
+// name: indexing
+UNWIND $ids AS id
+MATCH (a:Article {id: id})
+RETURN id, a.indexingMethod, [(a)-[:INDEXED_WITH]->(h:Heading) | h.id];
+
+// name: related
+UNWIND $ids AS id
+MATCH (a:Article {id: id})
+RETURN id, COLLECT { MATCH (a)-[r:RELATED_TO]->(b) RETURN [b.id, r.score] ORDER BY r.rank };
+
+// name: similar
+MATCH (:Term {id: $id})-[s:SIMILAR_TO]->(t)
+RETURN t.id, s.cosine ORDER BY s.cosine DESC, t.id;
+
+// name: rules
+MATCH (r:Rule) WHERE $basis IS NULL OR r.basis = $basis
+WITH r ORDER BY r.rows DESC, r.confidence DESC, r.id LIMIT $limit
+RETURN r {.id, .text, .basis, .confidence, .classicalConfidence, .support, .rows};
+
+// name: rules_about
+MATCH (:Term {id: $id})<-[side:IF|THEN]-(r:Rule) WHERE $basis IS NULL OR r.basis = $basis
+WITH r, min(type(side)) AS side
+ORDER BY side, r.basis, r.rows DESC, r.confidence DESC, r.id LIMIT $limit
+RETURN r {.id, .text, .basis, .confidence, .classicalConfidence, .support, .rows};
+
+// name: statements
+MATCH (a:Term)-[s:STATEMENT]->(b:Term)
+RETURN a.id AS subject, a.name AS subjectName, s.predicate AS predicate, b.id AS object, b.name AS objectName,
+       s.weight AS weight, s.pmi AS pmi, s.support AS support, s.symmetric AS symmetric, s.sources AS sources;
+
+// name: statements_around
+UNWIND $ids AS id
+MATCH (:Term {id: id})-[s:STATEMENT]-()
+WITH DISTINCT s
+RETURN startNode(s).id, s.predicate, endNode(s).id, s.weight, s.symmetric;
+
+// name: subtree
+MATCH (h:Heading) WHERE h.id IN $ids OR any(id IN h.ancestors WHERE id IN $ids)
+RETURN collect(h.id);
+
+// name: under_number
+MATCH (h:Heading) WHERE any(place IN h.treeNumbers WHERE place STARTS WITH $number)
+RETURN collect(h.id);
+
+// name: heading
+MATCH (h:Term {id: $id})
+RETURN h {.id, .name, .synonyms, .treeNumbers, .scopeNote, retired: h:Retired,
+  ancestors: COLLECT { MATCH (above:Heading) WHERE above.id IN h.ancestors RETURN above {.id, .name, .treeNumbers} },
+  children: COLLECT { MATCH (below)-[:CHILD_OF]->(h) RETURN below {.id, .name} ORDER BY below.name },
+  statements: COLLECT {
+    MATCH (h)-[s:STATEMENT]-(t) WHERE s.weight > 0
+    RETURN {id: t.id, name: t.name, weight: s.weight, support: s.support, heading: t:Heading}
+    ORDER BY s.weight DESC, t.id LIMIT 14
+  },
+  articles: COLLECT {
+    MATCH (a)-[s:ANNOTATED_WITH|INDEXED_WITH|ACCEPTED]->(h)
+    WHERE coalesce(s.recommended, true) AND NOT EXISTS { (a)-[:REJECTED]->(h) }
+    WITH a, max(coalesce(s.score, 1.0)) AS score ORDER BY score DESC, a.id LIMIT 15
+    RETURN {id: a.id, title: a.title, score: score}
+  }};
+
+// name: terms
+UNWIND $ids AS id
+MATCH (h:Term {id: id})
+RETURN h {.id, .name, .synonyms, .scopeNote, .ancestors};
+
+// name: queue
+// A page of a corpus, for review.
+MATCH (a:Article)
+WHERE a.id > $after AND ($corpus IS NULL OR EXISTS { (a)-[:IN_CORPUS]->(:Corpus {name: $corpus}) })
+WITH a ORDER BY a.id LIMIT $limit
+RETURN a.id AS id, a.localId AS localId, a.title AS title, COUNT { (a)-[:ACCEPTED|REJECTED]->() } AS decisions;
+
+// name: in_browser
+MATCH (h:Term {id: '<id>'})
+CALL (h) {
+  MATCH path = (h)-[s:STATEMENT]-() RETURN path ORDER BY s.weight DESC LIMIT 12
+  UNION MATCH path = (h)-[:CHILD_OF]-() RETURN path LIMIT 12
+}
+RETURN h, path;

@@ -1,0 +1,45 @@
+// The marker says that the database is ours, in which format, and what the last build saw.
+
+// name: read
+MATCH (m:MeshKB {name: 'marker'})
+RETURN properties(m);
+
+// name: foreign_labels
+UNWIND ['Term', 'Heading', 'Supplement', 'Phrase', 'Retired', 'Article', 'Unbuilt', 'Identifier', 'Corpus', 'Rule']
+  AS label
+WITH label WHERE EXISTS { MATCH (n) WHERE label IN labels(n) }
+RETURN label;
+
+// name: create
+MERGE (:MeshKB {name: 'lock'})
+MERGE (m:MeshKB {name: 'marker'})
+ON CREATE SET m.format = $format, m.id = randomUUID(), m.revision = 0, m.meshRevision = 0;
+
+// name: lock
+// Held by a transaction that stays open, so it ends with its process, wherever that runs.
+MATCH (lock:MeshKB {name: 'lock'})
+SET lock.held = true;
+
+// name: raise
+// Goes with every write of facts. $full, if not null, is why the next build must be a full one.
+MATCH (m:MeshKB {name: 'marker'})
+SET m.revision = m.revision + 1,
+    m.meshRevision = m.meshRevision + CASE WHEN $mesh THEN 1 ELSE 0 END,
+    m.needsFull = coalesce($full, m.needsFull);
+
+// name: set
+MATCH (m:MeshKB {name: 'marker'})
+SET m += $values;
+
+// name: counts
+RETURN COUNT { (:Heading) } AS headings,
+       COUNT { (:Supplement) } AS supplements,
+       COUNT { (:Retired) } AS retired,
+       COUNT { (:Article) } AS articles,
+       COUNT { (:Unbuilt) } AS unbuilt,
+       COUNT { ()-[:STATES]->() } AS imported,
+       COUNT { ()-[:ACCEPTED]->() } + COUNT { ()-[:REJECTED]->() } AS decisions,
+       COUNT { (:Phrase) } AS phrases,
+       COUNT { ()-[:STATEMENT]->() } AS statements,
+       COUNT { ()-[:ANNOTATED_WITH]->() } AS annotations,
+       COUNT { (:Rule) } AS rules;

@@ -1,0 +1,31 @@
+// Imported statements: one STATES edge for each cell of the source tensor.
+
+// name: of_corpus
+MATCH ()-[s:STATES {corpus: $corpus}]->()
+RETURN elementId(s) AS edge, s.subject AS subject, s.predicate AS predicate, s.object AS object,
+       s.source AS source, s.weight AS weight, s.table AS table;
+
+// name: ends
+MATCH (a)-[s:STATES]->(b)
+RETURN elementId(s) AS edge, a.id AS start, b.id AS end, properties(s) AS properties;
+
+// name: delete
+UNWIND $rows AS edge
+MATCH ()-[s:STATES]->() WHERE elementId(s) = edge
+DELETE s;
+
+// name: create
+UNWIND $rows AS row
+MATCH (a:Term {id: row.start}), (b:Term {id: row.end})
+CREATE (a)-[s:STATES]->(b)
+SET s = row.properties;
+
+// name: phrases
+UNWIND $rows AS id
+MERGE (p:Term {id: id})
+ON CREATE SET p:Phrase, p.name = substring(id, 2);
+
+// name: cells
+MATCH (a)-[s:STATES]->(b) WHERE $corpus IS NULL OR s.corpus = $corpus
+OPTIONAL MATCH (c:Corpus {name: s.corpus})
+RETURN a.id, s.predicate, b.id, s.source, coalesce(s.weight, 1.0), coalesce(c.weight, 1.0);

@@ -1,0 +1,24 @@
+# Neo4j for meshkb, in place of the one that it would run itself:
+#
+#   export MESHKB_PASSWORD=...  MESHKB_URI=bolt://localhost:7687
+#   docker compose up --detach
+services:
+  neo4j:
+    image: neo4j:5.26-community
+    ports:
+      - "127.0.0.1:7474:7474"
+      - "127.0.0.1:7687:7687"
+    environment:
+      NEO4J_AUTH: "neo4j/${MESHKB_PASSWORD:?set MESHKB_PASSWORD to 8 characters or more}"
+      NEO4J_dbms_usage__report_enabled: "false"
+      NEO4J_client_allow__telemetry: "false"
+      NEO4J_db_tx__log_rotation_retention__policy: keep_none
+      NEO4J_db_checkpoint: VOLUME
+      NEO4J_server_memory_heap_max__size: 2g
+      NEO4J_server_memory_pagecache_size: 2g
+    volumes:
+      - neo4j-data:/data
+    restart: unless-stopped
+
+volumes:
+  neo4j-data:

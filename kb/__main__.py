@@ -1,0 +1,28 @@
+"""The `meshkb` command."""
+
+import os
+import sys
+
+from kb import check_not_hidden
+
+
+def main() -> None:
+    try:
+        check_not_hidden()
+    except ImportError as error:
+        sys.exit(f"Error: {error}")
+    from kb.cli import app
+    from loaders.errors import MeshkbError
+
+    try:
+        app(prog_name="meshkb")
+    except MeshkbError as error:
+        sys.exit(f"Error: {error}")
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        sys.exit(f"Error: {error.filename or 'the system says'}: {error.strerror or error}")
+
+
+if __name__ == "__main__":
+    main()

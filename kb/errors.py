@@ -1,0 +1,15 @@
+"""What can go wrong in a knowledge base. Each error reads well as one line."""
+
+from loaders.errors import MeshkbError
+
+
+class DatabaseError(MeshkbError):
+    """Neo4j cannot be started, reached or used."""
+
+
+class NotFoundError(MeshkbError):
+    """No such article, term, corpus or query."""
+
+
+class WouldLoseDataError(MeshkbError):
+    """The action needs the user's consent."""

@@ -1,0 +1,1 @@
+"""Facts: what users load and decide. Nothing but the user removes them."""

@@ -1,0 +1,1 @@
+"""The Neo4j that a knowledge base runs for itself."""

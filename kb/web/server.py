@@ -1,0 +1,68 @@
+"""The application, and running it."""
+
+import ipaddress
+import socket
+from importlib.metadata import version
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from kb.api import KnowledgeBase
+from kb.errors import DatabaseError, NotFoundError
+from kb.web import annif, routes
+from kb.web.guard import Guard
+from loaders.errors import InputError, MeshkbError
+from loaders.records import Article
+
+SHORTEST_TOKEN = 16
+
+
+def _is_loopback(address: str) -> bool:
+    return ipaddress.ip_address(address).is_loopback
+
+
+def create_app(kb: KnowledgeBase, token: str | None = None, address: str = "127.0.0.1") -> FastAPI:
+    # FastAPI's own pages for OpenAPI load scripts from the network, so only the document is served.
+    app = FastAPI(title="meshkb", version=version("meshkb"), docs_url=None, redoc_url=None)
+    app.state.kb = kb
+    app.include_router(routes.router)
+    app.include_router(annif.router)
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    app.add_middleware(Guard, token=token, loopback=_is_loopback(address), address=address)
+
+    @app.exception_handler(MeshkbError)
+    def explain(_: Request, error: MeshkbError) -> JSONResponse:
+        status = 404 if isinstance(error, NotFoundError) else 503 if isinstance(error, DatabaseError) else 400
+        return JSONResponse({"detail": str(error)}, status)
+
+    return app
+
+
+def listen(host: str, port: int, token: str | None) -> socket.socket:
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        if not _is_loopback(str(address[0])) and len(token or "") < SHORTEST_TOKEN:
+            raise InputError(
+                f"To listen beyond loopback, set MESHKB_TOKEN to {SHORTEST_TOKEN} characters or more"
+            )
+        listener = socket.create_server(address, family=family)
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on {host}, port {port}: {error.strerror}; try another --port"
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an ACK
+    return listener
+
+
+def run(kb: KnowledgeBase, listener: socket.socket, token: str | None) -> None:
+    address, port = listener.getsockname()[:2]
+    if kb.annotator().models.build.headings:
+        list(kb.annotate(Article(title="Open the models before the first request")))
+    print(
+        f"Review page: http://{f'[{address}]' if ':' in address else address}:{port}/   (Ctrl-C ends it)",
+        flush=True,
+    )
+    uvicorn.Server(uvicorn.Config(create_app(kb, token, address), log_level="warning")).run([listener])

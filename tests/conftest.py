@@ -1,0 +1,99 @@
+import json
+import logging
+import os
+import sys
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+from support import ABSTRACTS, MESH, wipe
+
+from analytics.vocabulary import Vocabulary
+from kb import KnowledgeBase
+from kb.__main__ import main
+from loaders.reading import read
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def apart_from_the_user(tmp_path_factory):
+    """No test sees the user's knowledge base, and none can reach NCBI."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in set(os.environ) - {"MESHKB_CACHE", "MESHKB_MAVEN_URL"}:
+            if name.startswith(("MESHKB_", "NCBI_")):
+                patch.delenv(name)
+        patch.setenv("MESHKB_DIR", str(tmp_path_factory.mktemp("default")))
+        for service in ("EUTILS", "MESH", "PUBMED"):
+            patch.setenv(f"MESHKB_{service}_URL", "unset://")
+        yield
+
+
+@pytest.fixture(scope="session")
+def shared_kb(tmp_path_factory, apart_from_the_user):
+    """One real Neo4j for all tests."""
+    kb = KnowledgeBase(tmp_path_factory.mktemp("kb"))
+    kb.holds = None
+    yield kb
+    kb.stop()
+
+
+@pytest.fixture
+def kb(shared_kb):
+    """Empty."""
+    wipe(shared_kb)
+    shared_kb.holds = None
+    return shared_kb
+
+
+@pytest.fixture
+def demo(shared_kb):
+    """The example, built. Tests that change it take `demo_to_change`."""
+    if shared_kb.holds != "demo":
+        wipe(shared_kb)
+        shared_kb.load(MESH, ABSTRACTS, corpus="demo")
+        shared_kb.build()
+        shared_kb.holds = "demo"
+    return shared_kb
+
+
+@pytest.fixture
+def demo_to_change(demo):
+    demo.holds = None
+    return demo
+
+
+@pytest.fixture(scope="session")
+def vocabulary():
+    return Vocabulary.of(read(MESH))
+
+
+class Ran(NamedTuple):
+    failed: bool
+    out: str
+    err: str
+
+    @property
+    def rows(self):
+        assert not self.failed, self.err
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def cli(shared_kb, monkeypatch, capsys):
+    """Runs the command in this process. An exception that would be a traceback fails the test."""
+
+    def run(*arguments, folder=None):
+        monkeypatch.setattr(sys, "argv", ["meshkb", "--kb", str(folder or shared_kb.folder), *map(str, arguments)])
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as ended:
+            main()
+        out, err = capsys.readouterr()
+        code = ended.value.code
+        return Ran(bool(code), out, err + (code if isinstance(code, str) else ""))
+
+    yield run
+    log = logging.getLogger("meshkb")
+    log.handlers, log.propagate = [], True
+    log.setLevel(logging.NOTSET)
