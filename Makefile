@@ -19,11 +19,11 @@ $(BIN)/uv:
 	$(BIN)/python -m pip install --quiet uv
 
 .venv/installed: pyproject.toml | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable .
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable .
 	touch $@
 
 .venv/installed-for-tests: pyproject.toml | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable ".[test]"
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable ".[test]"
 	touch $@
 
 .venv/tools: tests/install-tools.sh | .venv/installed-for-tests

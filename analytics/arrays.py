@@ -126,9 +126,7 @@ def max_product(a: Matrix, b: Matrix) -> Matrix:
     """a @ b with the maximum in place of the sum."""
     spread = b[a.indices]
     origin = row_ids(spread)
-    return max_cells(
-        row_ids(a)[origin], spread.indices, a.data[origin] * spread.data, (a.shape[0], b.shape[1])
-    )
+    return max_cells(row_ids(a)[origin], spread.indices, a.data[origin] * spread.data, (a.shape[0], b.shape[1]))
 
 
 def pair_products(a: Matrix, left: Array, b: Matrix, right: Array) -> Array:

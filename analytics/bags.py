@@ -25,18 +25,11 @@ class Occurrences:
         content = ~tokens.has(FUNCTION)
         words = np.flatnonzero(content & ~tokens.has(NUMBER))
         pairs = np.flatnonzero(
-            content[:-1]
-            & content[1:]
-            & (tokens.gap[1:] < HARD)
-            & ~(tokens.has(NUMBER)[:-1] & tokens.has(NUMBER)[1:])
+            content[:-1] & content[1:] & (tokens.gap[1:] < HARD) & ~(tokens.has(NUMBER)[:-1] & tokens.has(NUMBER)[1:])
         )
         self.first = np.concatenate([words, pairs, matches.first])
         self.last = np.concatenate([words, pairs + 1, matches.last])
-        hashes = [
-            tokens.stem[words],
-            chain(tokens.stem[pairs], tokens.stem[pairs + 1]),
-            id_hashes[matches.term],
-        ]
+        hashes = [tokens.stem[words], chain(tokens.stem[pairs], tokens.stem[pairs + 1]), id_hashes[matches.term]]
         self.keys = short_keys(np.concatenate(hashes)) % KEYS
         self.weights = np.repeat([1, PAIR_WEIGHT, PAIR_WEIGHT], list(map(len, hashes)))
         self.owner = batch.token_owner[self.first]
@@ -58,9 +51,7 @@ def bags(batch: Batch, found: Occurrences) -> Matrix:
     owners, hashes = np.array(facts, np.uint64).reshape(-1, 2).T
     rows = np.concatenate([found.owner, owners.astype(int)])
     columns = np.concatenate([found.keys, short_keys(hashes) % KEYS])
-    counts = arrays.matrix(
-        rows, columns, np.append(times * found.weights, np.ones(len(facts))), (len(batch), KEYS)
-    )
+    counts = arrays.matrix(rows, columns, np.append(times * found.weights, np.ones(len(facts))), (len(batch), KEYS))
     # A word that a long body has once or twice says nothing.
     return arrays.with_values(counts, np.log1p(counts.data) * (counts.data >= 0.1))
 
@@ -90,7 +81,5 @@ class Weighting:
             values = block.data * idf[column]
             values *= arrays.inverse(np.sqrt(np.bincount(owner, values**2)))[owner]
             known = column >= 0
-            blocks.append(
-                arrays.matrix(owner[known], column[known], values[known], (block.shape[0], len(self.keys)))
-            )
+            blocks.append(arrays.matrix(owner[known], column[known], values[known], (block.shape[0], len(self.keys))))
         return arrays.stack(blocks, len(self.keys))

@@ -37,9 +37,7 @@ class Incidence:
         sentence = (np.cumsum(lengths) - lengths)[article] + position
         sentences = arrays.matrix(mention, sentence, True, (len(keys), int(lengths.sum())), bool)
         term, article = (part.astype(np.int32) for part in np.divmod(keys, articles))
-        return Incidence(
-            len(is_mesh), term, article, sentences, sparse.csr_matrix(sentences.T), weights, is_mesh
-        )
+        return Incidence(len(is_mesh), term, article, sentences, sparse.csr_matrix(sentences.T), weights, is_mesh)
 
     def blocks(self) -> Iterator[slice]:
         """Ranges of terms with a bounded number of pairs each."""

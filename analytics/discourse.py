@@ -9,6 +9,7 @@ from analytics.arrays import Array, Matrix
 from analytics.indexer.reading import Reading
 from analytics.suggestions import Shortlist, Suggestion
 from analytics.text.sentences import BODY
+from analytics.vocabulary import CATEGORIES
 
 Factors = tuple[int, ...]  # for PURPOSE, METHODS, RESULTS and CONCLUSION
 
@@ -17,10 +18,12 @@ PUBLISHED: Factors = (5, 2, 2, 1)
 
 # Tuned on the training abstracts. The title counts TITLE times the mean factor.
 TITLE = 3.0
-MATCHER = 0.12
-NESTED = 0.25  # a match inside a longer one, against a whole one
+MATCHER = 0.5
+NESTED = 0.1  # a match inside a longer one, against a whole one
 PHRASE = 0.5  # what each further word adds to a match: the paper's noun phrases
-PLAIN = 0.5  # how far a match of words that are common among MeSH's names is discounted
+# Names of organisms, chemicals and places seldom match by chance; everyday words and broad headings do.
+BRANCHES = {"B": 1.5, "D": 1.5, "Z": 1.5, "N": 0.6, "J": 0.35, "K": 0.35, "M": 0.35, "V": 0.1}
+TOP_LEVEL = 0.4
 _DEPTH = 150
 
 
@@ -36,10 +39,14 @@ def scores(reading: Reading, factors: Factors = PUBLISHED) -> Matrix:
     owner, heading = reading.hit_owner[direct], reading.hit_heading[direct]
     weight = boost[reading.hit_sentence] * np.where(hits.nested, NESTED, 1)
     counts = arrays.matrix(owner, heading, weight[direct], reading.shape).log1p()
-    length = arrays.max_cells(
-        owner, heading, 1 + PHRASE * np.minimum(hits.last - hits.first, 1)[direct], reading.shape
+    length = arrays.max_cells(owner, heading, 1 + PHRASE * np.minimum(hits.last - hits.first, 1)[direct], reading.shape)
+    found = vector_space + MATCHER * counts.multiply(length)
+    branches = reading.vocabulary.categories[found.indices]
+    weight = (
+        branches @ np.array([BRANCHES.get(letter, 1) for letter in CATEGORIES]) / np.maximum(branches.sum(axis=1), 1)
     )
-    return vector_space + MATCHER * counts.multiply(length)
+    weight *= np.where(reading.vocabulary.depth[found.indices] == 0, TOP_LEVEL, 1)
+    return arrays.with_values(found, found.data * np.where(branches.any(axis=1), weight, 1))
 
 
 def suggest(reading: Reading, limit: int, allowed: Array | None, factors: Factors) -> list[list[Suggestion]]:

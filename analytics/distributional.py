@@ -29,11 +29,7 @@ class Labels:
     columns: list[list[str]]  # predicate and term
 
     def column(self, index: int) -> list[str]:
-        return (
-            [RELATED_TO, self.terms[index]]
-            if index < len(self.terms)
-            else self.columns[index - len(self.terms)]
-        )
+        return [RELATED_TO, self.terms[index]] if index < len(self.terms) else self.columns[index - len(self.terms)]
 
 
 @dataclass
@@ -82,9 +78,7 @@ class Distribution:
                 blocks[-1] = blocks[-1].maximum(arrays.top_of_dense(block * allowed, most))
         return arrays.stack(blocks, self.headings)
 
-    def suggest(
-        self, reading: Reading, limit: int, allowed: Array | None, parser: str
-    ) -> list[list[Suggestion]]:
+    def suggest(self, reading: Reading, limit: int, allowed: Array | None, parser: str) -> list[list[Suggestion]]:
         found = mentions(reading.batch, reading.vocabulary.ids, parser)
         keys = [key for terms in found for key in terms]
         owner = np.repeat(np.arange(len(found)), list(map(len, found)))
@@ -92,30 +86,22 @@ class Distribution:
         at = arrays.find(self.hashes, np.fromiter(map(hash64, keys), np.uint64, len(keys)))
         known = np.flatnonzero(at >= 0)
         owner, counts, row = owner[known], counts[known], self.row_of[at[known]]
-        scores = self.scores(
-            arrays.matrix(owner, row, counts, (len(found), len(self.hashes))), max(limit, 25), allowed
-        )
+        scores = self.scores(arrays.matrix(owner, row, counts, (len(found), len(self.hashes))), max(limit, 25), allowed)
         shortlist = Shortlist(reading, arrays.row_ids(scores), scores.indices, scores.data, limit, allowed)
 
         # The reasons: the terms that gave most, judged on their strongest statements.
         vocabulary, bounds = reading.vocabulary, owner.searchsorted(np.arange(len(found) + 1))
-        names = {
-            vocabulary.ids[t]: vocabulary.names[t] for t in np.unique(reading.batch.matches.term).tolist()
-        }
+        names = {vocabulary.ids[t]: vocabulary.names[t] for t in np.unique(reading.batch.matches.term).tolist()}
         for i, (start, end) in enumerate(zip(shortlist.bounds, shortlist.bounds[1:])):
             own = slice(bounds[i], bounds[i + 1])
             terms = self._strongest[row[own]]
             used, column = np.unique(terms.indices, return_inverse=True)
             terms = sparse.csr_matrix((terms.data, column, terms.indptr), shape=(terms.shape[0], len(used)))
-            given = (
-                self._strongest[shortlist.slots.heading[start:end]][:, used] @ terms.T
-            ).toarray() * counts[own]
+            given = (self._strongest[shortlist.slots.heading[start:end]][:, used] @ terms.T).toarray() * counts[own]
             best = np.argsort(-given, axis=1, kind="stable")[:, :MOST_REASONS]
             slot, rank = np.nonzero(np.take_along_axis(given, best, axis=1))
             givers = (keys[k] for k in known[own][best[slot, rank]].tolist())
-            shortlist.add(
-                "words", start + slot, (names.get(key) or key.removeprefix(PHRASE) for key in givers)
-            )
+            shortlist.add("words", start + slot, (names.get(key) or key.removeprefix(PHRASE) for key in givers))
         return shortlist.lists()
 
 
@@ -138,9 +124,7 @@ class Extension:
         sums = Counter({key: sum(rule.confidence for rule in rules) for key, rules in fired.items()})
         names, number, total = self.vocabulary.names, self.vocabulary.number, sums.total()
         added = [
-            Suggestion(
-                key, names[number[key]], round(value / total, 6), True, rules=[r.text for r in fired[key]]
-            )
+            Suggestion(key, names[number[key]], round(value / total, 6), True, rules=[r.text for r in fired[key]])
             for key, value in sums.most_common()
             if key not in chosen
         ]

@@ -11,7 +11,6 @@ from scipy import sparse
 
 from analytics import arrays
 from analytics.arrays import Array, Matrix
-from analytics.tensors import random_indexing
 
 DIMENSIONS = 64
 QUIET_ROUNDS = 10  # the paper stops after so many rounds without a new rule
@@ -94,8 +93,7 @@ class Supports:
             own_support, own_rows = self.of(sets[:, left])
             sides = (sets[:, left], np.delete(sets, left, axis=1))
             antecedent, consequent = (
-                np.pad(side, ((0, 0), (0, options.max_size - 1 - side.shape[1])), constant_values=-1)
-                for side in sides
+                np.pad(side, ((0, 0), (0, options.max_size - 1 - side.shape[1])), constant_values=-1) for side in sides
             )
             found = Found(antecedent, consequent, support, support / own_support, rows / own_rows, rows)
             parts.append(found.where(found.confidence >= options.min_confidence - 1e-9))
@@ -114,14 +112,31 @@ def clusters(points: Array, size: int, rng: np.random.Generator) -> list[Array]:
 
 
 def _kmeans(points: Array, k: int, rng: np.random.Generator) -> list[Array]:
-    from sklearn.cluster import KMeans
+    from scipy.cluster.vq import kmeans2
 
     if k <= 1:
         return [np.arange(len(points))] if len(points) else []
-    with warnings.catch_warnings(action="ignore"):  # of equal points
-        labels = KMeans(k, n_init=1, max_iter=8, random_state=rng.integers(2**31)).fit_predict(points)
+    with warnings.catch_warnings(action="ignore"):  # of empty clusters, which equal points cause
+        # Careful seeding matters for a few clusters; for many, it costs more than another round.
+        _, labels = kmeans2(points, k, iter=5, minit="++" if k <= 4 else "points", check_finite=False, seed=rng)
     order = np.argsort(labels, kind="stable")
     return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1)
+
+
+def _reduced(vectors: Matrix, rng: np.random.Generator) -> Array:
+    if vectors.shape[1] <= DIMENSIONS:
+        return vectors.toarray()
+    return vectors @ (rng.random((vectors.shape[1], DIMENSIONS), np.float32) - 0.5)
+
+
+def _meeting_pairs(vectors: Matrix, groups: list[Array]) -> Array:
+    """The pairs of each cluster that share a row; the others have no support."""
+    group = np.empty(vectors.shape[0], np.int64)
+    group[np.concatenate(groups)] = np.repeat(np.arange(len(groups)), list(map(len, groups)))
+    atom = arrays.row_ids(vectors)
+    _, column = np.unique(group[atom] * vectors.shape[1] + vectors.indices, return_inverse=True)
+    apart = sparse.csr_matrix((vectors.data, column, vectors.indptr))
+    return np.column_stack(sparse.triu(apart @ apart.T, 1).nonzero())
 
 
 def _larger_sets(points: Array, cluster: Array, size: int, reach: int) -> Iterator[Array]:
@@ -146,13 +161,13 @@ def mine(m: Matrix, options: Mining) -> Found:
     tested = {size: np.zeros(0, np.int64) for size in range(2, options.max_size + 1)}
     quiet = 0
     for round_number in range(options.max_rounds if len(frequent) > 1 else 0):
-        points = random_indexing(vectors, DIMENSIONS, rng) if m.shape[0] > DIMENSIONS else vectors.toarray()
+        points = _reduced(vectors, rng)
         with threadpool_limits(1):  # sums in a fixed order, for the same clusters in every run
             groups = clusters(points, options.cluster_size, rng)
         quiet += 1
         for size in tested if round_number < _LARGE_RULE_ROUNDS else [2]:
             if size == 2:
-                proposed = [g[np.column_stack(np.triu_indices(len(g), 1))] for g in groups]
+                proposed = [_meeting_pairs(vectors, groups)]
             else:
                 proposed = [sets for g in groups for sets in _larger_sets(points, g, size, options.max_size)]
             sets = np.concatenate([np.zeros((0, size), int), *proposed])
@@ -172,9 +187,7 @@ def one_to_one(m: Matrix, options: Mining) -> Found:
     left, right, sizes = arrays.row_ids(both), both.indices, both.diagonal()
     rows = both.data.astype(np.float64)
     classical = rows / sizes[left]
-    keep = (
-        (left != right) & (rows >= options.min_rows) & (classical / sqrt(2) >= options.min_confidence - 1e-9)
-    )
+    keep = (left != right) & (rows >= options.min_rows) & (classical / sqrt(2) >= options.min_confidence - 1e-9)
     padding = np.full((keep.sum(), options.max_size - 2), -1)
     antecedent, consequent = (np.column_stack([side[keep], padding]) for side in (left, right))
     rows, classical = rows[keep], classical[keep]

@@ -51,9 +51,7 @@ class Completer:
     """Headings for the first letters that a curator types."""
 
     def __init__(self, headings: Sequence[Heading]) -> None:
-        self.entries = [
-            (f" {name_key(term)}", term, h) for h in headings for term in (h.name, h.id, *h.synonyms)
-        ]
+        self.entries = [(f" {name_key(term)}", term, h) for h in headings for term in (h.name, h.id, *h.synonyms)]
 
     def complete(self, typed: str, limit: int) -> list[dict[str, str]]:
         """Each typed word starts a word of the term. Terms that start so come first, and short ones."""

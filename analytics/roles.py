@@ -57,9 +57,7 @@ def _stated(batch: Batch) -> Array:
         current = OTHER
         for i in np.flatnonzero(batch.zone[at] == ABSTRACT) + at.start:
             label = labels.get(i, "")
-            if (label.isupper() and (len(label) > 5 or label in short)) or (
-                label in short and len(short) > 1
-            ):
+            if (label.isupper() and (len(label) > 5 or label in short)) or (label in short and len(short) > 1):
                 current = role_of_label(label)
             roles[i] = current if roles[i] == OTHER else roles[i]
     return roles
@@ -115,8 +113,7 @@ class _Sentences:
         before = total[index] - total[index - self.place + 1]
         after = total[index + self.count - self.place + 1] - total[index + 1]
         near = [
-            np.roll(p, -step, axis=0)
-            * ((self.place + step >= 1) & (self.place + step <= self.count))[:, None]
+            np.roll(p, -step, axis=0) * ((self.place + step >= 1) & (self.place + step <= self.count))[:, None]
             for step in (-2, -1, 1, 2)
         ]
         return np.hstack([logits, p, *near, np.sqrt(np.abs(before)), np.sqrt(np.abs(after))])
@@ -181,17 +178,13 @@ class RoleModel:
         y = np.array([ROLES.index(role) for given in roles for role in given])
 
         def selected(kinds: slice, most: int) -> Array:
-            keys, counts = np.unique(
-                np.concatenate([k for _, k in sentences.grams[kinds]]), return_counts=True
-            )
+            keys, counts = np.unique(np.concatenate([k for _, k in sentences.grams[kinds]]), return_counts=True)
             keys = keys[counts >= 3]
             return np.sort(keys[np.argsort(-chi2(sentences.counts(keys, kinds), y)[0], kind="stable")[:most]])
 
         # One model for each of words, bigrams and trigrams; their sum is the paper's linear combination.
         parts = [(selected(slice(n, n + 1), 8_000), slice(n, n + 1)) for n in range(3)]
-        fitted = [
-            MultinomialNB(alpha=0.3).fit(sentences.counts(*part), y).feature_log_prob_.T for part in parts
-        ]
+        fitted = [MultinomialNB(alpha=0.3).fit(sentences.counts(*part), y).feature_log_prob_.T for part in parts]
         bayes_keys, order = np.unique(np.concatenate([keys for keys, _ in parts]), return_index=True)
         bayes = np.vstack(fitted)[order]
 
@@ -223,18 +216,10 @@ def of_abstracts(articles: Sequence[Article], classifier: str) -> Iterator[dict[
         own = [at for at in range(batch.bounds[i], batch.bounds[i + 1]) if batch.zone[at] == ABSTRACT]
         sentences = [batch.sentences[at].text for at in own]
         roles = [NAMES[found[at]] for at in own]
-        yield {
-            "id": article.answer_id,
-            "localId": article.local_id or None,
-            "roles": roles,
-            "sentences": sentences,
-        }
+        yield {"id": article.answer_id, "localId": article.local_id or None, "roles": roles, "sentences": sentences}
 
 
 def of_article(article: Article) -> dict[str, list[str]]:
     """Every sentence, the title first, and its role."""
     batch = Batch([article])
-    return {
-        "sentences": [s.text for s in batch.sentences],
-        "roles": [NAMES[role] for role in shipped().predict(batch)],
-    }
+    return {"sentences": [s.text for s in batch.sentences], "roles": [NAMES[role] for role in shipped().predict(batch)]}

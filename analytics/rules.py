@@ -93,11 +93,7 @@ def statement_rules(
         raise ValueError(f"the variable is the {' or the '.join(VARIABLES)}, not {variable!r}")
     view = tensor.perspective(VARIABLES[variable])
     atoms = [
-        Atom("", a, b)
-        if variable == "subject"
-        else Atom(b, a, "")
-        if variable == "object"
-        else Atom(a, "", b)
+        Atom("", a, b) if variable == "subject" else Atom(b, a, "") if variable == "object" else Atom(a, "", b)
         for a, b in view.columns
     ]
     found = mining.mine(view.matrix, options)

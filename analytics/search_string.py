@@ -25,9 +25,7 @@ class Concept(NamedTuple):
         said = {frozenset(name_key(term).split()) for term in plain}
         turned = (" ".join(reversed(term.split(", "))) for term in terms if ", " in term)
         plain += [term for term in turned if frozenset(name_key(term).split()) not in said]
-        return Concept(
-            heading_id, name, list({name_key(term): term for term in reversed(plain)}.values())[::-1]
-        )
+        return Concept(heading_id, name, list({name_key(term): term for term in reversed(plain)}.values())[::-1])
 
     def finds(self, article: Article, exploded_indexing: Collection[str]) -> bool:
         """[mh] takes in the headings below; [tiab] wants the very words."""
@@ -36,7 +34,5 @@ class Concept(NamedTuple):
 
 
 def query(concepts: Sequence[Concept]) -> str:
-    blocks = (
-        [f"{_quoted(c.name)}[mh]", *(f"{_quoted(phrase)}[tiab]" for phrase in c.phrases)] for c in concepts
-    )
+    blocks = ([f"{_quoted(c.name)}[mh]", *(f"{_quoted(phrase)}[tiab]" for phrase in c.phrases)] for c in concepts)
     return " AND ".join(f"({' OR '.join(block)})" for block in blocks)

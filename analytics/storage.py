@@ -32,9 +32,7 @@ def _flatten(value: Any, name: str, arrays: dict[str, Array]) -> Any:
 def _restore(kind: Any, plain: Any, name: str, array: Callable[[str], Array]) -> Any:
     if is_dataclass(kind) and isinstance(kind, type):
         hints = get_type_hints(kind)
-        return kind(
-            **{key: _restore(hints[key], part, f"{name}.{key}", array) for key, part in plain.items()}
-        )
+        return kind(**{key: _restore(hints[key], part, f"{name}.{key}", array) for key, part in plain.items()})
     if isinstance(plain, dict) and "csr" in plain:
         parts = tuple(array(f"{name}.{part}") for part in ("data", "indices", "indptr"))
         return sparse.csr_matrix(parts, shape=tuple(plain["csr"]))

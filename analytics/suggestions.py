@@ -1,13 +1,13 @@
 """The one result type of every annotation method."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from analytics import arrays
-from analytics.arrays import Array, Matrix
+from analytics.arrays import Array
 from analytics.indexer.reading import Reading
 from analytics.indexer.slots import Slots
 
@@ -37,15 +37,6 @@ class Suggestion:
 
     def as_dict(self) -> dict[str, Any]:
         return {key: getattr(self, key) for key in self.__slots__}
-
-
-def as_matrix(lists: Sequence[Sequence[Suggestion]], number: Mapping[str, int]) -> Matrix:
-    """Articles by headings, of scores."""
-    owner = np.repeat(np.arange(len(lists)), list(map(len, lists)))
-    flat = [suggestion for suggestions in lists for suggestion in suggestions]
-    return arrays.matrix(
-        owner, [number[s.id] for s in flat], [s.score for s in flat], (len(lists), len(number))
-    )
 
 
 class Shortlist:
@@ -82,9 +73,7 @@ class Shortlist:
         at = self.strongest(slot, -reading.hits.nested.astype(int))
         tokens, hits = reading.batch.tokens, reading.hits
         starts, ends = tokens.start[hits.first[at]].tolist(), tokens.end[hits.last[at]].tolist()
-        for i, start, end, sentence in zip(
-            slot[at].tolist(), starts, ends, reading.hit_sentence[at].tolist()
-        ):
+        for i, start, end, sentence in zip(slot[at].tolist(), starts, ends, reading.hit_sentence[at].tolist()):
             self.add_match(i, tokens.text[start:end], sentence)
 
     def add_match(self, slot: int, words: str, sentence: int) -> None:
@@ -113,19 +102,13 @@ class Shortlist:
         names = index.vectors[self.slots.heading[wanted]]
         slot = wanted[arrays.row_ids(names)]
         with np.errstate(over="ignore"):
-            present, token = np.unique(
-                tokens.stem + reading.batch.token_owner.astype(np.uint64), return_index=True
-            )
-            found = arrays.find(
-                present, index.stems[names.indices] + self.slots.article[slot].astype(np.uint64)
-            )
+            present, token = np.unique(tokens.stem + reading.batch.token_owner.astype(np.uint64), return_index=True)
+            found = arrays.find(present, index.stems[names.indices] + self.slots.article[slot].astype(np.uint64))
         at = self.strongest(np.where(found >= 0, slot, -1), names.data)
         self.add("words", slot[at], (tokens.span(i, i).lower() for i in token[found[at]].tolist()))
 
     def unexplained(self) -> Array:
-        return np.flatnonzero(
-            [not (s.matches or s.neighbours or s.rules or s.words) for s in self.suggestions]
-        )
+        return np.flatnonzero([not (s.matches or s.neighbours or s.rules or s.words) for s in self.suggestions])
 
     def lists(self) -> list[list[Suggestion]]:
         return [self.suggestions[start:end] for start, end in zip(self.bounds, self.bounds[1:])]

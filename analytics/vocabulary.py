@@ -42,9 +42,9 @@ class Vocabulary:
         supplements = sorted(supplements, key=lambda term: term.id)
         terms: list[Heading | Supplement] = [*headings, *supplements]
         size, number = len(headings), {heading.id: i for i, heading in enumerate(headings)}
-        parents, siblings, ancestors = [
-            incidence(lists, number) for lists in zip(*places(headings).values())
-        ] or [arrays.empty(0, 0)] * 3
+        parents, siblings, ancestors = [incidence(lists, number) for lists in zip(*places(headings).values())] or [
+            arrays.empty(0, 0)
+        ] * 3
         return Vocabulary(
             size=size,
             ids=[term.id for term in terms],
@@ -57,9 +57,7 @@ class Vocabulary:
             categories=np.array(
                 [[c in firsts for c in CATEGORIES] for h in headings for firsts in [_letters(h)]], bool
             ).reshape(size, len(CATEGORIES)),
-            depth=np.array(
-                [min((n.count(".") for n in h.tree_numbers), default=0) for h in headings], np.int8
-            ),
+            depth=np.array([min((n.count(".") for n in h.tree_numbers), default=0) for h in headings], np.int8),
             lexicon=Lexicon.of([*_entries(headings, 0), *_entries(supplements, size)]),
             name_index=NameIndex.of(headings),
         )

@@ -32,9 +32,7 @@ def run(command: Sequence[object], out: Path | None = None, env: Mapping[str, st
     inherited = {key: value for key, value in os.environ.items() if key != "MESHKB_URI"}
     peak, start = 0, time.perf_counter()
     with open(out or os.devnull, "wb") as output, tempfile.TemporaryFile("w+") as errors:
-        process = psutil.Popen(
-            list(map(str, command)), stdout=output, stderr=errors, env=inherited | dict(env or {})
-        )
+        process = psutil.Popen(list(map(str, command)), stdout=output, stderr=errors, env=inherited | dict(env or {}))
         while process.poll() is None:
             with suppress(psutil.Error):
                 family = [p for p in [process, *process.children(recursive=True)] if p.name() != "java"]

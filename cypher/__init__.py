@@ -16,9 +16,7 @@ _EXAMPLE = re.compile(r'("[^"\n]*"|-?\d+(?:\.\d+)?) AS (\w+),? +// (.*)')
 @cache
 def statements(file: str) -> dict[str, str]:
     """The statements of store/FILE.cypher. Each follows a line "// name: NAME"."""
-    _, *parts = re.split(
-        r"^// name: (\w+)\n", (FOLDER / f"store/{file}.cypher").read_text("utf-8"), flags=re.M
-    )
+    _, *parts = re.split(r"^// name: (\w+)\n", (FOLDER / f"store/{file}.cypher").read_text("utf-8"), flags=re.M)
     return {name: text.strip().removesuffix(";") for name, text in zip(parts[::2], parts[1::2])}
 
 

@@ -14,9 +14,7 @@ from kb import Article, KnowledgeBase
 def notes(folder: Path) -> Iterator[Article]:
     for file in sorted(folder.glob("*.note")):
         note = message_from_string(file.read_text(encoding="utf-8"))
-        yield Article(
-            title=note["Title"], abstract=" ".join(str(note.get_payload()).split()), local_id=file.stem
-        )
+        yield Article(title=note["Title"], abstract=" ".join(str(note.get_payload()).split()), local_id=file.stem)
 
 
 with KnowledgeBase() as kb:

@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from loaders.errors import MeshkbError
     from loaders.records import Article, Deletion, Heading, Section, Statement, Supplement
 
+# For our own processes. A build makes millions of small tuples and no cycles, so collecting often is waste.
+GC_THRESHOLD = (200_000, 20, 100)
+
 # Imported on first use, so that `meshkb --help` stays quick.
 _HOMES = {
     "kb.api": ["KnowledgeBase"],
@@ -45,11 +48,7 @@ def check_not_hidden() -> None:
     """Our packages have common names, which a user's own module may take first."""
     for name in ("analytics", "cypher", "loaders"):
         spec = find_spec(name)
-        if (
-            spec
-            and spec.origin
-            and Path(spec.origin).resolve().parents[1] != Path(__file__).resolve().parents[1]
-        ):
+        if spec and spec.origin and Path(spec.origin).resolve().parents[1] != Path(__file__).resolve().parents[1]:
             raise ImportError(f"{spec.origin} hides meshkb's own package {name!r}; rename or move it")
 
 

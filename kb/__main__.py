@@ -1,9 +1,10 @@
 """The `meshkb` command."""
 
+import gc
 import os
 import sys
 
-from kb import check_not_hidden
+from kb import GC_THRESHOLD, check_not_hidden
 
 
 def main() -> None:
@@ -11,6 +12,7 @@ def main() -> None:
         check_not_hidden()
     except ImportError as error:
         sys.exit(f"Error: {error}")
+    gc.set_threshold(*GC_THRESHOLD)
     from kb.cli import app
     from loaders.errors import MeshkbError
 

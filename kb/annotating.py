@@ -68,13 +68,8 @@ def suggest_chunk(
         return discourse.suggest(reading, limit, allowed, request.factors)
     if request.method == "distributional":
         return models[0].suggest(reading, limit, allowed, request.parser)
-    extended = map(
-        models[1].extend, models[0].suggest(reading, max(limit, ANNOTATIONS), allowed, request.parser)
-    )
-    return [
-        [s for s in found if allowed is None or allowed[vocabulary.number[s.id]]][:limit]
-        for found in extended
-    ]
+    extended = map(models[1].extend, models[0].suggest(reading, max(limit, ANNOTATIONS), allowed, request.parser))
+    return [[s for s in found if allowed is None or allowed[vocabulary.number[s.id]]][:limit] for found in extended]
 
 
 def _extension(mined: Saved, vocabulary: Saved) -> Extension:
@@ -92,12 +87,9 @@ class Annotator:
             return None
         vocabulary = self.models.get(Vocabulary)
         inside, outside, gone = (
-            [vocabulary.number[k] for k in keys if k in vocabulary.number]
-            for keys in (within, without, retired)
+            [vocabulary.number[k] for k in keys if k in vocabulary.number] for keys in (within, without, retired)
         )
-        allowed = (
-            vocabulary.under(inside) if within else np.ones(vocabulary.size, bool)
-        ) & ~vocabulary.under(outside)
+        allowed = (vocabulary.under(inside) if within else np.ones(vocabulary.size, bool)) & ~vocabulary.under(outside)
         allowed[gone] = False
         return allowed
 
@@ -109,10 +101,7 @@ class Annotator:
         needed = {
             "best": [models.indexer],
             "distributional": [models.saved(Distribution)],
-            "extended": [
-                models.saved(Distribution),
-                Saved(_extension, (models.saved(MeshRules), vocabulary)),
-            ],
+            "extended": [models.saved(Distribution), Saved(_extension, (models.saved(MeshRules), vocabulary))],
             "discourse": [],
         }[request.method]
         request = replace(request, parser=models.build.settings["parser"])
@@ -129,20 +118,18 @@ class Annotator:
     def of_new(self, given: Iterable[Article], request: Request) -> Iterator[Answer]:
         """One answer for each, in order. Decisions on a stored article with the same identifier apply."""
         for chunk, lists in self.computed(iter(given), request):
-            decided = decisions.of_articles(
-                self.store, [key for a in chunk for key in a.identifiers or [a.id]]
-            )
+            decided = decisions.of_articles(self.store, [key for a in chunk for key in a.identifiers or [a.id]])
             for article, found in zip(chunk, lists):
-                own = next(
-                    (decided[key] for key in article.identifiers or [article.id] if key in decided), {}
-                )
-                own = {
-                    key: row
-                    for key, row in own.items()
-                    if not article.pmid or row["pmid"] in (None, article.pmid)
-                }
+                own = next((decided[key] for key in article.identifiers or [article.id] if key in decided), {})
+                own = {key: row for key, row in own.items() if not article.pmid or row["pmid"] in (None, article.pmid)}
                 found = self._kept(decisions.override(found, own), request) if own else found
                 yield Answer(article.answer_id, article.local_id, article.title, found)
+
+    def own_ids(self, headings: Sequence[Suggestion]) -> dict[str, str]:
+        """For the neighbours that have only a hash for an id, the id that their file gave them."""
+        hashed = {key for s in headings for key in s.neighbours if key.startswith("h:")}
+        rows = self.store.rows("lookup.articles", ids=list(hashed), corpus=None)
+        return {row["id"]: row["localId"] for row in rows if row["localId"]}
 
     def _kept(self, found: list[Suggestion], request: Request) -> list[Suggestion]:
         if request.allowed is not None:

@@ -109,9 +109,7 @@ class KnowledgeBase:
         with self.store.writing():
             return loading.load_paths(self.store, list(map(Path, paths)), corpus, weight, self.workers)
 
-    def add(
-        self, records: Iterable[Record], corpus: str = "default", weight: float | None = None
-    ) -> Counter[str]:
+    def add(self, records: Iterable[Record], corpus: str = "default", weight: float | None = None) -> Counter[str]:
         """Records from a loader of your own."""
         articles.check_corpus(corpus, weight)
         with self.store.writing():
@@ -155,9 +153,7 @@ class KnowledgeBase:
         """Counts, and what the next builds would do."""
         state = plan.State(self.store, self.folder)
         corpora = self.store.rows("articles.corpora")
-        return (
-            self.store.counts() | {"corpora": corpora, "settings": asdict(state.settings)} | state.describe()
-        )
+        return self.store.counts() | {"corpora": corpora, "settings": asdict(state.settings)} | state.describe()
 
     def annotator(self) -> Annotator:
         """With the models of the last build, which is made first if there is none."""
@@ -191,12 +187,8 @@ class KnowledgeBase:
             given = plain_article(given, "text")
         annotator = self.annotator()
         if not annotator.models.build.headings:
-            raise NotFoundError(
-                "No MeSH is loaded; run `meshkb fetch mesh`, or `meshkb load` a descriptor file"
-            )
-        inside, outside = (
-            [h for name in names for h in terms.roots(self.store, name)] for names in (within, without)
-        )
+            raise NotFoundError("No MeSH is loaded; run `meshkb fetch mesh`, or `meshkb load` a descriptor file")
+        inside, outside = ([h for name in names for h in terms.roots(self.store, name)] for names in (within, without))
         request = Request(method, limit, annotator.allowed(inside, outside))
         return annotator.of_new([given] if isinstance(given, Article) else given, request)
 
@@ -204,14 +196,8 @@ class KnowledgeBase:
     def roles(given: Iterable[Article], classifier: str = "sequence") -> Iterator[Row]:
         """The role of each sentence of each abstract. Needs no database."""
         if classifier not in sentence_roles.CLASSIFIERS:
-            raise InputError(
-                f"No classifier {classifier!r}; choose from {', '.join(sentence_roles.CLASSIFIERS)}"
-            )
-        return (
-            row
-            for chunk in articles.chunks(iter(given))
-            for row in sentence_roles.of_abstracts(chunk, classifier)
-        )
+            raise InputError(f"No classifier {classifier!r}; choose from {', '.join(sentence_roles.CLASSIFIERS)}")
+        return (row for chunk in articles.chunks(iter(given)) for row in sentence_roles.of_abstracts(chunk, classifier))
 
     # Looking things up
 
@@ -220,11 +206,10 @@ class KnowledgeBase:
         key, annotator = articles.resolve(self.store, article, corpus), self.annotator()
         [answer] = annotator.of_stored([key], Request(allowed=annotator.allowed((), ())), corpus, cut=False)
         sentences = sentence_roles.of_article(next(articles.texts(self.store, [key])))
-        return self.store.value("lookup.article", id=key) | sentences | answer.as_dict()
+        neighbours = {"neighbourLocalIds": annotator.own_ids(answer.headings)}
+        return self.store.value("lookup.article", id=key) | sentences | answer.as_dict() | neighbours
 
-    def related(
-        self, article: str, method: str = "best", limit: int = RELATED, corpus: str | None = None
-    ) -> list[Row]:
+    def related(self, article: str, method: str = "best", limit: int = RELATED, corpus: str | None = None) -> list[Row]:
         key, annotator = articles.resolve(self.store, article, corpus), self.annotator()
         [(_, found)], [answer] = (
             relating.nearest(annotator, [key], method, limit),

@@ -22,12 +22,7 @@ class Family:
 
     def statement(self, name: str, only: str = "true") -> str:
         properties = ", ".join(f"{key}: edge[{i}]" for i, key in enumerate(self.properties, 1))
-        blanks = {
-            "type": self.type,
-            "owner": self.owner,
-            "target": self.target,
-            "digest": "_" + self.type.lower(),
-        }
+        blanks = {"type": self.type, "owner": self.owner, "target": self.target, "digest": "_" + self.type.lower()}
         return cypher.statement(f"edges.{name}", properties=properties, only=only, **blanks)
 
 
@@ -38,13 +33,9 @@ SIBLING_OF = Family("SIBLING_OF", "Term", "Term")
 MAPPED_TO = Family("MAPPED_TO", "Term", "Term")
 INDEXED_WITH = Family("INDEXED_WITH", "Article", "Term", ("major", "qualifiers", "method"))
 MENTIONS = Family("MENTIONS", "Article", "Term", ("count", "sentences"))
-STATEMENT = Family(
-    "STATEMENT", "Term", "Term", ("predicate", "weight", "pmi", "support", "sources", "symmetric")
-)
+STATEMENT = Family("STATEMENT", "Term", "Term", ("predicate", "weight", "pmi", "support", "sources", "symmetric"))
 SIMILAR_TO = Family("SIMILAR_TO", "Term", "Term", ("cosine",))
-ANNOTATED_WITH = Family(
-    "ANNOTATED_WITH", "Article", "Term", ("score", "rank", "recommended", "method", *EVIDENCE)
-)
+ANNOTATED_WITH = Family("ANNOTATED_WITH", "Article", "Term", ("score", "rank", "recommended", "method", *EVIDENCE))
 RELATED_TO = Family("RELATED_TO", "Article", "Article", ("score", "rank"))
 
 Edges = Sequence[Sequence[Any]]
@@ -86,9 +77,7 @@ class Sync:
     def _flush(self) -> None:
         if self._rows:
             clear = (self.family.statement("clear"), {"ids": [row[0] for row in self._rows]})
-            self.store.write(
-                *self.before(self._batch), clear, (self.family.statement("create"), {"rows": self._rows})
-            )
+            self.store.write(*self.before(self._batch), clear, (self.family.statement("create"), {"rows": self._rows}))
         self._batch, self._rows, self._size = [], [], 0
 
     def finish(self) -> int:
@@ -99,9 +88,7 @@ class Sync:
         return self.written
 
 
-def sync(
-    store: Store, family: Family, nodes: Iterable[tuple[str, Edges]], only: Sequence[str] | None = None
-) -> int:
+def sync(store: Store, family: Family, nodes: Iterable[tuple[str, Edges]], only: Sequence[str] | None = None) -> int:
     job = Sync(store, family, only)
     for node, edges in nodes:
         job.put(node, edges)

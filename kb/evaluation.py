@@ -37,13 +37,9 @@ class Gold:
 
     @staticmethod
     def sample(annotator: Annotator, corpus: str | None, size: int) -> "Gold":
-        gold = Gold(
-            sorted(articles.ids_in(annotator.store, corpus, indexed=True), key=digest)[: size or None]
-        )
+        gold = Gold(sorted(articles.ids_in(annotator.store, corpus, indexed=True), key=digest)[: size or None])
         if not gold.ids:
-            raise NotFoundError(
-                "No built article has MeSH indexing to compare with; load PubMed records and build"
-            )
+            raise NotFoundError("No built article has MeSH indexing to compare with; load PubMed records and build")
         for _, method, headings in annotator.store.records("lookup.indexing", ids=gold.ids):
             gold.headings.append(set(headings))
             gold.by_machine.append(method in _MACHINE)
@@ -72,19 +68,14 @@ def annotations(annotator: Annotator, methods: Sequence[str], corpus: str | None
             for _, found in annotator.computed(
                 articles.texts(annotator.store, gold.ids), Request(method, measures.DEPTH)
             ):
-                lists += [
-                    [Suggestion(s.id, "", s.score, s.recommended) for s in suggestions]
-                    for suggestions in found
-                ]
+                lists += [[Suggestion(s.id, "", s.score, s.recommended) for s in suggestions] for suggestions in found]
                 progress.done = len(lists)
         for machine in sorted(set(gold.by_machine)):
             at = [i for i, kind in enumerate(gold.by_machine) if kind == machine]
             row = {"method": method, "indexed_by": "machine" if machine else "human"}
             rows.append(row | measure([gold.headings[i] for i in at], [lists[i] for i in at]))
             if method == "best":
-                pairs = np.array([(s.score, s.id in gold.headings[i]) for i in at for s in lists[i]]).reshape(
-                    -1, 2
-                )
+                pairs = np.array([(s.score, s.id in gold.headings[i]) for i in at for s in lists[i]]).reshape(-1, 2)
                 rows[-1]["calibration"] = measures.calibration(*pairs.T)
     return rows
 
@@ -98,18 +89,9 @@ def boosting(annotator: Annotator, corpus: str | None, size: int) -> list[Row]:
     right = [{vocabulary.number.get(key, key) for key in headings} for headings in gold.headings]
     tuning, test = Reading(texts[:third], vocabulary), Reading(texts[third:], vocabulary)
     with stage("Searching for the factors"):
-        found = discourse.direct_search(
-            lambda f: Ranking(right[:third], discourse.ranked(tuning, f)).scores()["map"]
-        )
-    tried = {
-        "none": discourse.UNBOOSTED,
-        "purpose": (3, 1, 1, 1),
-        "published": discourse.PUBLISHED,
-        "searched": found,
-    }
-    rankings = {
-        name: Ranking(right[third:], discourse.ranked(test, factors)) for name, factors in tried.items()
-    }
+        found = discourse.direct_search(lambda f: Ranking(right[:third], discourse.ranked(tuning, f)).scores()["map"])
+    tried = {"none": discourse.UNBOOSTED, "purpose": (3, 1, 1, 1), "published": discourse.PUBLISHED, "searched": found}
+    rankings = {name: Ranking(right[third:], discourse.ranked(test, factors)) for name, factors in tried.items()}
     plain = rankings["none"].average_precisions()
     return [
         {"boosting": name, "factors": list(tried[name]), "articles": len(texts) - third}
@@ -149,9 +131,7 @@ def plot(rows: Sequence[Row], file: Path) -> None:
     axes = figure.subplots()
     for row, marker in zip(rows, "os^Dv<>P"):
         label = ", ".join(row[key] for key in ("method", "boosting", "indexed_by") if key in row)
-        axes.plot(
-            np.linspace(0, 1, len(row["curve"])), row["curve"], marker=marker, markersize=4, label=label
-        )
+        axes.plot(np.linspace(0, 1, len(row["curve"])), row["curve"], marker=marker, markersize=4, label=label)
     axes.set(xlabel="Recall", ylabel="Interpolated precision", xlim=(0, 1), ylim=(0, 1.02))
     axes.grid(alpha=0.3)
     axes.legend()

@@ -18,9 +18,7 @@ MESH_URI = "http://id.nlm.nih.gov/mesh/"
 Row = dict[str, Any]
 
 
-def export(
-    annotator: Annotator, kind: str, corpus: str | None, method: str, limit: int | None
-) -> Iterator[Row]:
+def export(annotator: Annotator, kind: str, corpus: str | None, method: str, limit: int | None) -> Iterator[Row]:
     """`limit` counts each article's answers, or else the rows."""
     store = annotator.store
     ids = articles.ids_in(store, corpus)
@@ -38,9 +36,7 @@ def export(
     raise InputError(f"No export {kind!r}; choose from {', '.join(KINDS)}")
 
 
-def _indexing(
-    annotator: Annotator, ids: Sequence[str], request: Request, corpus: str | None
-) -> Iterator[Row]:
+def _indexing(annotator: Annotator, ids: Sequence[str], request: Request, corpus: str | None) -> Iterator[Row]:
     """Accepted, plus recommended, minus rejected."""
     for page in batches(annotator.of_stored(ids, request, corpus, cut=False), 500):
         keys = [answer.id for answer in page]
@@ -56,20 +52,15 @@ def _indexing(
             }
 
 
-def _related(
-    annotator: Annotator, ids: Sequence[str], method: str, limit: int, corpus: str | None
-) -> Iterator[Row]:
+def _related(annotator: Annotator, ids: Sequence[str], method: str, limit: int, corpus: str | None) -> Iterator[Row]:
     for page in batches(relating.nearest(annotator, ids, method, limit), 500):
         named = {key for key, _ in page} | {other for _, found in page for other, _ in found}
         local = {
-            row["id"]: row["localId"]
-            for row in annotator.store.rows("lookup.articles", ids=list(named), corpus=corpus)
+            row["id"]: row["localId"] for row in annotator.store.rows("lookup.articles", ids=list(named), corpus=corpus)
         }
         for key, found in page:
             related = [
-                {"id": other, "localId": local[other], "score": score}
-                for other, score in found
-                if other in local
+                {"id": other, "localId": local[other], "score": score} for other, score in found if other in local
             ]
             yield {"id": key, "localId": local[key], "related": related}
 
@@ -83,6 +74,4 @@ def _statements(store: Store, corpus: str | None) -> Iterator[Row]:
 def statement_rows(store: Store, edges: Sequence[tensors.Edge]) -> Iterator[Row]:
     for page in batches(edges, 5_000):
         names = names_of(store, {term for edge in page for term in (edge.subject, edge.object)})
-        yield from (
-            e._asdict() | {"subjectName": names[e.subject], "objectName": names[e.object]} for e in page
-        )
+        yield from (e._asdict() | {"subjectName": names[e.subject], "objectName": names[e.object]} for e in page)

@@ -71,9 +71,7 @@ def _identifiers(words: Sequence[str], normalise: Callable[[str], str], kind: st
     ids = []
     for word in words:
         for given in (
-            [key for row in read_rows(Path(word)) for key in row]
-            if _is_file(word)
-            else re.findall(r"[^\s,]+", word)
+            [key for row in read_rows(Path(word)) for key in row] if _is_file(word) else re.findall(r"[^\s,]+", word)
         ):
             with located(word, "in the list"):
                 if not normalise(given):
@@ -103,9 +101,7 @@ def pmc(kb: KnowledgeBase, pmcids: Sequence[str], corpus: str = "pmc") -> Counte
         return _records(kb, Eutils(http), "pmc", _identifiers(pmcids, as_pmcid, "PMCID"), corpus)
 
 
-def _records(
-    kb: KnowledgeBase, eutils: Eutils, database: str, ids: Sequence[str], corpus: str
-) -> Counter[str]:
+def _records(kb: KnowledgeBase, eutils: Eutils, database: str, ids: Sequence[str], corpus: str) -> Counter[str]:
     """The ids that are done are noted beside the downloads, until all are."""
     notes = _downloads(kb) / f"{digest(kb.store.marker()['id'], database, corpus)}.done"
     done = (
@@ -131,10 +127,7 @@ def _records(
                 print(*got.intersection(asked), file=out)
             progress.done += len(came)
     notes.unlink(missing_ok=True)
-    for what, keys in (
-        ("asked for but did not come", missing),
-        ("came without their full text", without_body),
-    ):
+    for what, keys in (("asked for but did not come", missing), ("came without their full text", without_body)):
         if keys:
             log.warning("%s %s: %s", f"{len(keys):,}", what, " ".join(keys))
             report[what] = len(keys)

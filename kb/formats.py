@@ -45,7 +45,6 @@ def one_for_each(rows: Iterable[Row], key: str, item_id: str, blank: Iterable[st
         own = {name: row[name] for name in ("id", "localId")}
         for rank, item in enumerate(row[key] or [dict.fromkeys(blank)], 1):
             renamed = {
-                item_id + name[0].upper() + name[1:] if name in own else name: value
-                for name, value in item.items()
+                item_id + name[0].upper() + name[1:] if name in own else name: value for name, value in item.items()
             }
             yield own | {"rank": rank if row[key] else None} | renamed

@@ -38,9 +38,7 @@ def table(annotator: Annotator, ids: Sequence[str]) -> Row:
     for answer in annotator.of_stored(ids, Request(), cut=False):
         cells = {s.id: "suggested" for s in answer.headings if s.recommended}
         cells |= dict.fromkeys(indexed[answer.id], "indexed")
-        cells |= {
-            key: row["decision"] for key, row in decided.get(answer.id, {}).items() if not row["retired"]
-        }
+        cells |= {key: row["decision"] for key, row in decided.get(answer.id, {}).items() if not row["retired"]}
         cells = {key: cell for key, cell in cells.items() if cell != "rejected"}
         found.append({"id": answer.id, "localId": answer.local_id, "title": answer.title, "cells": cells})
     counts = Counter(key for article in found for key in article["cells"])
@@ -64,10 +62,7 @@ def search(store: Store, ids: Sequence[str], ticked: Sequence[str]) -> Row | Non
     terms = _terms(store, [find_term(store, key, "Heading")["id"] for key in ticked]).values()
     concepts = [search_string.Concept.of(term["id"], term["name"], term["synonyms"] or []) for term in terms]
     indexed = _indexed(store, ids)
-    above = {
-        key: term["ancestors"]
-        for key, term in _terms(store, [h for hs in indexed.values() for h in hs]).items()
-    }
+    above = {key: term["ancestors"] for key, term in _terms(store, [h for hs in indexed.values() for h in hs]).items()}
     missed = []
     for article in articles.texts(store, ids):
         exploded = {key for heading in indexed[article.local_id] for key in (heading, *above[heading])}

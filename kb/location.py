@@ -41,6 +41,4 @@ def external() -> Login | None:
         raise DatabaseError("Put the login in MESHKB_USER and MESHKB_PASSWORD, not in MESHKB_URI")
     user, address = os.environ.get("MESHKB_USER") or "neo4j", urlsplit(uri)
     link = f"http://{address.hostname}:7474/browser/?dbms={address.scheme}://{user}@{address.netloc}"
-    return Login(
-        uri, user, os.environ.get("MESHKB_PASSWORD", ""), os.environ.get("MESHKB_DATABASE") or None, link
-    )
+    return Login(uri, user, os.environ.get("MESHKB_PASSWORD", ""), os.environ.get("MESHKB_DATABASE") or None, link)

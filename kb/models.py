@@ -13,7 +13,7 @@ from analytics.distributional import Distribution, Labels
 from analytics.indexer.best import Indexer
 from analytics.indexer.experience import Experience
 from analytics.indexer.feedback import Feedback
-from analytics.related import Related, Topics
+from analytics.related import Related
 from analytics.rules import MeshRules
 from analytics.tensors import RATES
 from analytics.vocabulary import Vocabulary
@@ -32,7 +32,6 @@ _FOLDERS: dict[type, str] = {
     Weighting: "full",
     Distribution: "full",
     Labels: "full",
-    Topics: "full",
     Feedback: "latest",
     Related: "latest",
 }
@@ -115,9 +114,7 @@ class Models:
 
     @property
     def indexer(self) -> Saved:
-        return Saved(
-            _indexer, tuple(self.saved(kind) for kind in (Vocabulary, Experience, Feedback, Weighting))
-        )
+        return Saved(_indexer, tuple(self.saved(kind) for kind in (Vocabulary, Experience, Feedback, Weighting)))
 
     def discard_others(self) -> None:
         for folder in self.root.iterdir():

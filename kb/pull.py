@@ -28,16 +28,11 @@ class Sources(NamedTuple):
 
 
 def pull(
-    store: Store,
-    ids: Sequence[str],
-    first: Iterable[str] = (),
-    corpus: str | None = None,
-    w: Trust = corpus_weight,
+    store: Store, ids: Sequence[str], first: Iterable[str] = (), corpus: str | None = None, w: Trust = corpus_weight
 ) -> Sources:
     """Terms are numbered: `first`, then the others by id, so that the order of loading does not matter."""
     imported = [
-        (s, p, o, d, g * w(d, weight))
-        for s, p, o, d, g, weight in store.records("statements.cells", corpus=corpus)
+        (s, p, o, d, g * w(d, weight)) for s, p, o, d, g, weight in store.records("statements.cells", corpus=corpus)
     ]
     number = {key: i for i, key in enumerate(first)}
     fixed = len(number)
@@ -48,9 +43,7 @@ def pull(
         terms = [number.setdefault(key, len(number)) for record in records for key in record["terms"]]
         lists = [sentences for record in records for sentences in record["sentences"]]
         times = np.fromiter(map(len, lists), np.int32, len(lists))
-        owners = np.repeat(np.arange(len(records), dtype=np.int32), [len(r["terms"]) for r in records]) + len(
-            weights
-        )
+        owners = np.repeat(np.arange(len(records), dtype=np.int32), [len(r["terms"]) for r in records]) + len(weights)
         positions = np.fromiter(chain.from_iterable(lists), np.int32)
         parts.append((np.repeat(np.array(terms, np.int32), times), np.repeat(owners, times), positions))
         weights += [w(record["id"], record["weight"]) for record in records]
@@ -62,6 +55,4 @@ def pull(
     renumber[np.fromiter(map(number.__getitem__, ordered), np.int32, len(ordered))] = np.arange(len(ordered))
     term, article, position = map(np.concatenate, zip(*parts))
     is_mesh = np.array([not key.startswith(PHRASE) for key in ordered], bool)
-    return Sources(
-        ordered, Incidence.of(renumber[term], article, position, np.array(weights), is_mesh), imported
-    )
+    return Sources(ordered, Incidence.of(renumber[term], article, position, np.array(weights), is_mesh), imported)

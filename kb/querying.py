@@ -27,9 +27,7 @@ def _library(store: Store, query: cypher.Query, given: Mapping[str, Any]) -> dic
     parameters = dict(query.examples)
     for name, value in given.items():
         if name not in parameters:
-            raise InputError(
-                f"{query.name} has no parameter {name!r}; it has: {', '.join(parameters) or 'none'}"
-            )
+            raise InputError(f"{query.name} has no parameter {name!r}; it has: {', '.join(parameters) or 'none'}")
         try:
             value = type(parameters[name])(value)
         except ValueError:
@@ -51,9 +49,7 @@ def _reaches_out(plan: Mapping[str, Any]) -> bool:
     return operator in _REFUSED or any(map(_reaches_out, plan.get("children", ())))
 
 
-def run(
-    store: Store, query: str, given: Mapping[str, Any], seconds: float = SECONDS
-) -> Iterator[dict[str, Any]]:
+def run(store: Store, query: str, given: Mapping[str, Any], seconds: float = SECONDS) -> Iterator[dict[str, Any]]:
     if not seconds > 0:
         raise InputError("The time limit must be above 0")
     known = cypher.queries().get(query)

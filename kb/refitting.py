@@ -34,15 +34,9 @@ def collections(paths: Sequence[Path]) -> Collections:
     with stage("Reading"):
         records = [(number, record) for number, path in enumerate(paths) for record in read(path)]
         headings = [record for _, record in records if isinstance(record, Heading)]
-        vocabulary = Vocabulary.of(
-            headings, [record for _, record in records if isinstance(record, Supplement)]
-        )
+        vocabulary = Vocabulary.of(headings, [record for _, record in records if isinstance(record, Supplement)])
         names = Names(headings)
-        indexed = [
-            (n, r, found)
-            for n, r in records
-            if isinstance(r, Article) and (found := names.resolve(r.indexing))
-        ]
+        indexed = [(n, r, found) for n, r in records if isinstance(r, Article) and (found := names.resolve(r.indexing))]
         if len(indexed) < _FEWEST:
             raise InputError(f"Fitting needs MeSH and at least {_FEWEST} articles that are indexed with it")
         numbers, articles, labels = zip(*indexed)
@@ -51,7 +45,5 @@ def collections(paths: Sequence[Path]) -> Collections:
 
 def ranker(paths: Sequence[Path], output: Path | None) -> Path:
     data = collections(paths)
-    storage.save_packed(
-        fit_ranker(data, np.arange(len(data.articles)), log.info), output or ranker_models.FILE
-    )
+    storage.save_packed(fit_ranker(data, np.arange(len(data.articles)), log.info), output or ranker_models.FILE)
     return output or ranker_models.FILE

@@ -7,20 +7,19 @@ import numpy as np
 
 from analytics.bags import Weighting
 from analytics.indexer.reading import Reading
-from analytics.related import Related, Topics, listed, set_cosines
-from analytics.suggestions import RECOMMENDED, Suggestion, as_matrix
+from analytics.related import Nearest, Related, describe, listed, set_cosines
+from analytics.suggestions import RECOMMENDED, Suggestion
 from analytics.vocabulary import Vocabulary, incidence
 from kb.annotating import Annotator, Request, check_limit
 from kb.build.annotations import RELATED
 from kb.facts import articles
+from kb.models import Models
 from kb.store import batches
 from loaders.errors import InputError
 from loaders.records import Article
 
 FEATURES = ("basic", "top-h", "extended", "human")
 METHODS = ("best", *FEATURES)
-
-Nearest = list[tuple[str, float]]
 
 
 def _heading_sets(annotator: Annotator, ids: Sequence[str], method: str) -> list[list[str]]:
@@ -32,61 +31,38 @@ def _heading_sets(annotator: Annotator, ids: Sequence[str], method: str) -> list
     if method == "human":
         return human
     request = Request("extended" if method == "extended" else "distributional", 100)
-    lists = (
-        found
-        for _, chunk in annotator.computed(articles.texts(annotator.store, ids), request)
-        for found in chunk
-    )
+    lists = (found for _, chunk in annotator.computed(articles.texts(annotator.store, ids), request) for found in chunk)
     if method == "top-h":
         return [[s.id for s in found[: len(gold) or RECOMMENDED]] for found, gold in zip(lists, human)]
     return [[s.id for s in found if s.recommended or method == "basic"] for found in lists]
 
 
-def of_text(
-    annotator: Annotator, given: list[Article], lists: Sequence[Sequence[Suggestion]], limit: int
-) -> list[Nearest]:
-    """For articles that the last build did not see, with their suggestions."""
-    models = annotator.models
-    vocabulary, related = models.get(Vocabulary), models.get(Related)
-    scores = as_matrix(
-        [[s for s in found if s.id in vocabulary.number] for found in lists], vocabulary.number
-    )
-    rows = models.get(Topics).describe(models.get(Weighting), Reading(given, vocabulary).bags, scores)
+def of_text(models: Models, given: list[Article], limit: int) -> list[Nearest]:
+    """For articles that the last build did not see."""
+    related = models.get(Related)
+    rows = describe(models.get(Weighting), Reading(given, models.get(Vocabulary)).bags)
     return related.nearest(rows, limit, np.array([related.number.get(article.id, -1) for article in given]))
 
 
-def nearest(
-    annotator: Annotator, ids: Sequence[str], method: str, limit: int
-) -> Iterator[tuple[str, Nearest]]:
+def nearest(annotator: Annotator, ids: Sequence[str], method: str, limit: int) -> Iterator[tuple[str, Nearest]]:
     if method not in METHODS:
         raise InputError(f"No method {method!r} for related articles; choose from {', '.join(METHODS)}")
     check_limit(limit)
     store, everything = annotator.store, articles.ids_in(annotator.store) if method != "best" else []
     if method != "best":
-        sets = incidence(
-            _heading_sets(annotator, everything, method), annotator.models.get(Vocabulary).number
-        )
+        sets = incidence(_heading_sets(annotator, everything, method), annotator.models.get(Vocabulary).number)
         row = {key: i for i, key in enumerate(everything)}
-        yield from zip(
-            ids, listed(set_cosines(sets, np.array([row[key] for key in ids], int), limit), everything)
-        )
+        yield from zip(ids, listed(set_cosines(sets, np.array([row[key] for key in ids], int), limit), everything))
         return
     unbuilt = set(store.value("articles.unbuilt"))
     for page in batches(ids, 2_000):
         built = [key for key in page if key not in unbuilt]
         if limit <= RELATED:
-            found = {
-                key: [tuple(pair) for pair in pairs]
-                for key, pairs in store.records("lookup.related", ids=built)
-            }
+            found = {key: [tuple(pair) for pair in pairs] for key, pairs in store.records("lookup.related", ids=built)}
         else:
             found = dict(annotator.models.get(Related).of_known(built, limit))
-        for chunk, lists in annotator.computed(
-            articles.texts(store, [key for key in page if key in unbuilt]), Request()
-        ):
-            found |= dict(
-                zip((article.local_id for article in chunk), of_text(annotator, chunk, lists, limit))
-            )
+        for chunk in articles.chunks(articles.texts(store, [key for key in page if key in unbuilt])):
+            found |= dict(zip((article.local_id for article in chunk), of_text(annotator.models, chunk, limit)))
         yield from ((key, found[key][:limit]) for key in page)
 
 

@@ -63,16 +63,12 @@ class Store:
         try:
             # The shared bookmarks let a cluster's readers see what was just written.
             bookmarks = self.driver.execute_query_bookmark_manager
-            with self.driver.session(
-                database=self.database, bookmark_manager=bookmarks, **options
-            ) as session:
+            with self.driver.session(database=self.database, bookmark_manager=bookmarks, **options) as session:
                 yield session
         except AuthError:
             raise DatabaseError(f"Neo4j at {self.place} refused the user name or the password") from None
         except (ServiceUnavailable, SessionExpired):
-            raise DatabaseError(
-                f"Neo4j at {self.place} does not answer; it is safe to run this again"
-            ) from None
+            raise DatabaseError(f"Neo4j at {self.place} does not answer; it is safe to run this again") from None
         except Neo4jError as error:
             raise DatabaseError(f"Neo4j: {' '.join((error.message or str(error)).split())}") from None
         except DriverError as error:
@@ -120,16 +116,12 @@ class Store:
         """Check the server and the format, and set up an empty database. A refusal writes nothing."""
         with self.session() as session:
             agent = session.run(*step("marker.read")).consume().server.agent
-        numbers = tuple(
-            int(n) for n in agent.partition("/")[2].replace("-", ".").split(".")[:2] if n.isdigit()
-        )
+        numbers = tuple(int(n) for n in agent.partition("/")[2].replace("-", ".").split(".")[:2] if n.isdigit())
         if numbers < OLDEST_NEO4J:
             raise DatabaseError(f"{self.place} runs {agent}; meshkb needs Neo4j 5.26 or later")
         if marker := self.marker():
             if marker["format"] > FORMAT:
-                raise DatabaseError(
-                    f"This knowledge base has format {marker['format']}; upgrade meshkb to open it"
-                )
+                raise DatabaseError(f"This knowledge base has format {marker['format']}; upgrade meshkb to open it")
             return
         if labels := self.column("marker.foreign_labels"):
             raise DatabaseError(
@@ -146,9 +138,7 @@ class Store:
             if self._locked:
                 yield
                 return
-            notice = threading.Timer(
-                2, log.warning, ["Waiting for another meshkb that writes to this knowledge base"]
-            )
+            notice = threading.Timer(2, log.warning, ["Waiting for another meshkb that writes to this knowledge base"])
             with self.session() as session:
                 transaction = session.begin_transaction(timeout=0)
                 notice.start()

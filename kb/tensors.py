@@ -103,15 +103,10 @@ class Selection(NamedTuple):
     def edges(self, store: Store) -> list[Edge]:
         if not (self.terms or self.subtree):
             return edges_of(*self._whole(store))
-        seeds = {
-            find_term(store, term)["id"]
-            for term in ([self.terms] if isinstance(self.terms, str) else self.terms)
-        }
+        seeds = {find_term(store, term)["id"] for term in ([self.terms] if isinstance(self.terms, str) else self.terms)}
         seeds.update(store.value("lookup.subtree", ids=roots(store, self.subtree)) if self.subtree else ())
         stored = not (self.corpus or self.w or self.f or self.a)
-        return neighbourhood(
-            touching_stored(store) if stored else touching_in(*self._whole(store)), seeds, self.hops
-        )
+        return neighbourhood(touching_stored(store) if stored else touching_in(*self._whole(store)), seeds, self.hops)
 
     def tensor(self, store: Store) -> Tensor:
         if not (self.terms or self.subtree):

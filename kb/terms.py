@@ -86,9 +86,7 @@ def similar(store: Store, models: Models, term: str, limit: int) -> list[dict[st
             "id": other,
             "name": names.get(other, other),
             "cosine": cosine,
-            "shared": [
-                ("" if p == RELATED_TO else f"{p} ") + names.get(key, key) for p, key in shared[other]
-            ],
+            "shared": [("" if p == RELATED_TO else f"{p} ") + names.get(key, key) for p, key in shared[other]],
         }
         for other, cosine in found[:limit]
     ]

@@ -1,5 +1,6 @@
 """Work for each chunk of articles: here, on every core, or on a Dask cluster, by the same functions."""
 
+import gc
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -9,6 +10,7 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+from kb import GC_THRESHOLD
 from kb.errors import DatabaseError
 from loaders.errors import InputError, MeshkbError, NetworkError
 
@@ -75,11 +77,11 @@ class Workers:
         import loky
 
         # Idle workers leave, which frees their memory between stages and ends them if we are killed.
-        pool = loky.get_reusable_executor(timeout=8, env=_ONE_THREAD)
+        pool = loky.get_reusable_executor(
+            timeout=8, env=_ONE_THREAD, initializer=gc.set_threshold, initargs=GC_THRESHOLD
+        )
         try:
-            yield from _windowed(
-                (pool.submit(_call, function, c, *arguments) for c in chunks), 3 * loky.cpu_count()
-            )
+            yield from _windowed((pool.submit(_call, function, c, *arguments) for c in chunks), 3 * loky.cpu_count())
         except loky.BrokenProcessPool:
             raise DatabaseError(
                 "A worker process died, perhaps for lack of memory; it is safe to run this again"
@@ -88,10 +90,7 @@ class Workers:
     def _on_cluster(self, function: Callable[..., T], chunks: Iterator[Any], arguments: tuple) -> Iterator[T]:
         client = self._connect()
         # A task, unlike scattered data, is run again if the workers that hold its result die.
-        shared = [
-            client.submit(_same, _Opaque(a.get()), pure=False) if isinstance(a, Saved) else a
-            for a in arguments
-        ]
+        shared = [client.submit(_same, _Opaque(a.get()), pure=False) if isinstance(a, Saved) else a for a in arguments]
         futures = (client.submit(_call_opaque, function, _Opaque(c), *shared, pure=False) for c in chunks)
         yield from _windowed(futures, 3 * max(sum(client.nthreads().values()), 1))
 

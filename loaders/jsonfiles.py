@@ -76,9 +76,7 @@ def _items(source: Source, prefix: str) -> Iterator[Article | Statement]:
             stream.pending, number = 0, number + 1
     except ijson.JSONError as error:
         cause = str(error).splitlines()[0]
-        raise InputError(
-            f"{source.name}, record {number}: truncated, malformed or not UTF-8 ({cause})"
-        ) from None
+        raise InputError(f"{source.name}, record {number}: truncated, malformed or not UTF-8 ({cause})") from None
     except ValueError as error:
         raise InputError(f"{source.name}, record {number}: {error}") from None
 
@@ -95,12 +93,8 @@ def read_role_examples(file: Path, roles: Sequence[str]) -> Iterator[tuple[list[
         for number, line in enumerate(source.stream, 1):
             with located(source.name, f"line {number}"):
                 row = json.loads(line) if line.strip() else {"sentences": [], "roles": []}
-                sentences, given = (
-                    row.get(key) if isinstance(row, dict) else None for key in ("sentences", "roles")
-                )
-                if not (
-                    isinstance(sentences, list) and isinstance(given, list) and len(sentences) == len(given)
-                ):
+                sentences, given = (row.get(key) if isinstance(row, dict) else None for key in ("sentences", "roles"))
+                if not (isinstance(sentences, list) and isinstance(given, list) and len(sentences) == len(given)):
                     raise ValueError('expected "sentences" and as many "roles"')
                 if unknown := [role for role in given if role not in roles]:
                     raise ValueError(f"{unknown[0]!r} is none of {', '.join(roles)}")

@@ -23,14 +23,8 @@ class Eutils:
 
     def __init__(self, client: httpx.Client) -> None:
         self.client = client
-        self.base = os.environ.get(
-            "MESHKB_EUTILS_URL", "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
-        ).rstrip("/")
-        given = {
-            "tool": "meshkb",
-            "email": os.environ.get("MESHKB_EMAIL"),
-            "api_key": os.environ.get("NCBI_API_KEY"),
-        }
+        self.base = os.environ.get("MESHKB_EUTILS_URL", "https://eutils.ncbi.nlm.nih.gov/entrez/eutils").rstrip("/")
+        given = {"tool": "meshkb", "email": os.environ.get("MESHKB_EMAIL"), "api_key": os.environ.get("NCBI_API_KEY")}
         self.identity = {key: value for key, value in given.items() if value}
         self.interval, self._next = (0.11 if "api_key" in self.identity else 0.35), 0.0
 
@@ -42,9 +36,7 @@ class Eutils:
             self._next = time.monotonic() + self.interval
             reply = checked(self.client.post(f"{self.base}/{tool}.fcgi", data=self.identity | parameters))
             try:
-                root = etree.fromstring(
-                    reply.content, etree.XMLParser(resolve_entities=False, no_network=True)
-                )
+                root = etree.fromstring(reply.content, etree.XMLParser(resolve_entities=False, no_network=True))
             except etree.XMLSyntaxError:
                 raise Transient("the reply is not whole XML") from None
             if root.tag == "html":
@@ -84,10 +76,7 @@ class Eutils:
         link = {"dbfrom": "pubmed", "db": "pubmed", "linkname": "pubmed_pubmed", "cmd": "neighbor_score"}
         lists = {}
         for found in self._ask("elink", id=list(pmids), **link)[1].iterfind("LinkSet"):
-            seed, links = (
-                found.findtext("IdList/Id"),
-                found.iterfind("LinkSetDb[LinkName='pubmed_pubmed']/Link/Id"),
-            )
+            seed, links = (found.findtext("IdList/Id"), found.iterfind("LinkSetDb[LinkName='pubmed_pubmed']/Link/Id"))
             lists[seed] = [link.text for link in links if link.text != seed]
         return lists
 

@@ -11,9 +11,7 @@ def _journal_article(element: Element) -> Iterator[Article]:
     citation = _child(element, "MedlineCitation")
     article = _child(citation, "Article")
     ids = _ids(element.iterfind("PubmedData/ArticleIdList/ArticleId"))
-    parts = article.findall("Abstract/AbstractText") or citation.findall(
-        "OtherAbstract[@Language='eng']/AbstractText"
-    )
+    parts = article.findall("Abstract/AbstractText") or citation.findall("OtherAbstract[@Language='eng']/AbstractText")
     abstract, sections = join_sections(map(_section, parts))
     title = text_of(article.find("ArticleTitle"))
     if title in ("", "[Not Available]."):

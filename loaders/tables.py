@@ -43,18 +43,14 @@ def read_delimited(name: str, text: str, separator: str) -> Iterator[Article | S
         # Tab-separated files are often written without quoting, so a stray quote there is text.
         unquoted = separator == "\t" and not _parses(text, separator)
         quoting: Any = csv.QUOTE_NONE if unquoted else csv.QUOTE_MINIMAL
-        reader = csv.reader(
-            io.StringIO(text), delimiter=separator, quoting=quoting, strict=True, skipinitialspace=True
-        )
+        reader = csv.reader(io.StringIO(text), delimiter=separator, quoting=quoting, strict=True, skipinitialspace=True)
         line = 1
         try:
             for row in reader:
                 yield line, row
                 line = reader.line_num + 1
         except csv.Error as error:
-            raise InputError(
-                f"{name}, line {line}: truncated, or a quote is out of place ({error})"
-            ) from None
+            raise InputError(f"{name}, line {line}: truncated, or a quote is out of place ({error})") from None
 
     return _records(name, "line", rows())
 
@@ -107,9 +103,7 @@ def _records(name: str, unit: str, rows: Rows) -> Iterator[Article | Statement]:
             continue
         with located(name, f"{unit} {number}"):
             if unit == "line" and "".join(cells[len(header) :]).strip():
-                raise ValueError(
-                    f"{len(cells)} cells under {len(header)} columns; quote text with a separator"
-                )
+                raise ValueError(f"{len(cells)} cells under {len(header)} columns; quote text with a separator")
             yield record_of({column: row[at] for column, at in columns.items() if at < len(row)}, fields)
     if fault:
         raise fault[0]

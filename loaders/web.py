@@ -29,9 +29,7 @@ class MissingError(NetworkError):
 
 
 def client() -> httpx.Client:
-    return httpx.Client(
-        timeout=httpx.Timeout(120, connect=15), follow_redirects=True, headers={"User-Agent": "meshkb"}
-    )
+    return httpx.Client(timeout=httpx.Timeout(120, connect=15), follow_redirects=True, headers={"User-Agent": "meshkb"})
 
 
 def checked(reply: httpx.Response) -> httpx.Response:
@@ -52,14 +50,12 @@ def patiently(what: str, attempt: Callable[[], T]) -> T:
     passing = (Transient, httpx.RequestError)
     retry = tenacity.retry_if_exception_type(passing)
     try:
-        return tenacity.Retrying(
-            retry=retry, wait=wait, stop=tenacity.stop_after_attempt(ATTEMPTS), reraise=True
-        )(attempt)
+        return tenacity.Retrying(retry=retry, wait=wait, stop=tenacity.stop_after_attempt(ATTEMPTS), reraise=True)(
+            attempt
+        )
     except passing as error:
         cause = str(error) or type(error).__name__
-        raise NetworkError(
-            f"{what} failed {ATTEMPTS} times ({cause}); run this again to go on from here"
-        ) from None
+        raise NetworkError(f"{what} failed {ATTEMPTS} times ({cause}); run this again to go on from here") from None
 
 
 def get_text(http: httpx.Client, url: str) -> str:

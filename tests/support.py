@@ -3,9 +3,17 @@
 import json
 import subprocess
 import sys
+import threading
+from contextlib import contextmanager
+from http.server import ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+
+from benchmarks.kills import contents as graph
+from benchmarks.kills import wipe
+
+__all__ = ["graph", "wipe"]
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
@@ -49,30 +57,14 @@ def pubmed(*records, deleted=()):
     return f"<PubmedArticleSet>{''.join(records)}{deletions}</PubmedArticleSet>"
 
 
-def cypher(kb, text, **parameters):
+def cypher(kb, text, /, **parameters):
     """Any statement, also one that writes, as a user would run it in Browser."""
     return [record.data() for record in kb.store.driver.execute_query(text, parameters).records]
 
 
-def one(kb, text, **parameters):
+def one(kb, text, /, **parameters):
     [row] = cypher(kb, text, **parameters)
     return next(iter(row.values()))
-
-
-def graph(kb):
-    """Every node and edge but the marker, in a form that can be compared."""
-    key = "coalesce({0}.id, {0}.key, {0}.name)".format
-    nodes = cypher(kb, "MATCH (n) WHERE NOT n:MeshKB RETURN labels(n) AS labels, properties(n) AS p")
-    edges = cypher(kb, f"MATCH (a)-[r]->(b) RETURN {key('a')} AS a, type(r) AS r, {key('b')} AS b, properties(r) AS p")
-    rows = [*({"labels": sorted(node["labels"]), **node["p"]} for node in nodes), *edges]
-    return sorted(json.dumps(row, sort_keys=True, default=str) for row in rows)
-
-
-def wipe(kb):
-    with kb.store.driver.session() as session:
-        session.run("MATCH ()-[r]->() CALL (r) { DELETE r } IN TRANSACTIONS OF 50000 ROWS").consume()
-        session.run("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS OF 20000 ROWS").consume()
-    kb.close()
 
 
 def command(kb, *arguments):
@@ -83,3 +75,14 @@ def score(task, gold, rows, folder):
     """By the independent scorer that comes with the data."""
     answers = written(folder, "answers.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
     return json.loads(subprocess.check_output([sys.executable, SHARED / "tools/score.py", task, gold, answers]))
+
+
+@contextmanager
+def serving(handler):
+    """A server of the test's own on loopback. Gives its address."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()

@@ -27,9 +27,7 @@ _ALWAYS = ("match", "match nested", "supplement", "cue word", "cue age", "cue li
 
 
 class Candidates:
-    def __init__(
-        self, reading: Reading, experience: Experience, prior: Prior, also: Matrix | None = None
-    ) -> None:
+    def __init__(self, reading: Reading, experience: Experience, prior: Prior, also: Matrix | None = None) -> None:
         self.reading, self.experience, self.prior = reading, experience, prior
         self.recalled = recalled = experience.recall(reading)
         self.use_prior = ~prior.has_seen(fingerprints(reading.batch.articles)) & (prior.tallies.articles > 0)
@@ -40,9 +38,7 @@ class Candidates:
         self.signals = signals = reading.signals | recalled.signals
         signals["prior linear"] = 3 * prior.scores(self.prior_vectors)
         best = arrays.top_of_dense(recalled.fit.scores, 60)
-        linear = arrays.matrix(
-            arrays.row_ids(best), experience.ridge.modelled[best.indices], best.data, reading.shape
-        )
+        linear = arrays.matrix(arrays.row_ids(best), experience.ridge.modelled[best.indices], best.data, reading.shape)
         rough = linear + signals["prior linear"] / 3 + signals["match title"] + 0.2 * signals["match"]
         self.sure = sure = arrays.top_of_rows(rough, 6)
         proposals = [
@@ -76,12 +72,7 @@ class Candidates:
         }
 
     def features(self) -> dict[str, Array]:
-        slots, recalled, vocabulary, batch = (
-            self.slots,
-            self.recalled,
-            self.reading.vocabulary,
-            self.reading.batch,
-        )
+        slots, recalled, vocabulary, batch = (self.slots, self.recalled, self.reading.vocabulary, self.reading.batch)
         article, heading = slots.article, slots.heading
         f = {name: slots.read(m) for name, m in self.signals.items()}
         column = arrays.find(self.experience.ridge.modelled, heading)
@@ -96,13 +87,8 @@ class Candidates:
         met = [slots.read(m) for m in self.reading.conditions]
         counted, own = (recalled.own >= 0)[article], slots.read(recalled.own_labels)
         use_prior, never = self.use_prior[article], np.zeros(len(slots))
-        f |= {
-            f"local {k}": v for k, v in self.experience.tallies.features(heading, met, own, counted).items()
-        }
-        f |= {
-            f"prior {k}": v * use_prior
-            for k, v in self.prior.tallies.features(heading, met, never, never).items()
-        }
+        f |= {f"local {k}": v for k, v in self.experience.tallies.features(heading, met, own, counted).items()}
+        f |= {f"prior {k}": v * use_prior for k, v in self.prior.tallies.features(heading, met, never, never).items()}
         f |= {name: values[article] for name, values in recalled.overall.items()}
         for source in ("local", "prior"):
             for condition, meets in (("matched", met[0]), ("covered", met[2])):

@@ -77,10 +77,7 @@ def ages(text: str) -> Iterator[tuple[float, float, bool, str]]:
     """Ages in a sentence: the lowest, the highest, whether both are stated, and the words."""
     for found in _AGE.finditer(text):
         before, after = text[max(found.start() - 60, 0) : found.start()], text[found.end() :]
-        if (
-            not (_IS_OLD.match(after) or _SAYS_AGE.search(before))
-            or "gestation" in (before + after[:16]).lower()
-        ):
+        if not (_IS_OLD.match(after) or _SAYS_AGE.search(before)) or "gestation" in (before + after[:16]).lower():
             continue
         unit = _YEARS[found[5][0].lower()]
         low = float(found[1]) * (_YEARS[found[2][0].lower()] if found[2] else unit)
@@ -104,12 +101,9 @@ def cues(batch: Batch) -> list[Cue]:
     read = batch.reading_zone[tokens.sentence] != BODY
     for tag, words in enumerate(WORDS.values()):
         at = np.flatnonzero(tokens.among(words) & read)
-        found += [
-            (tag, WORD, s, tokens.span(i, i)) for i, s in zip(at.tolist(), tokens.sentence[at].tolist())
-        ]
+        found += [(tag, WORD, s, tokens.span(i, i)) for i, s in zip(at.tolist(), tokens.sentence[at].tolist())]
     aged = np.intersect1d(
-        tokens.sentence[tokens.among("age aged old older younger") & read],
-        tokens.sentence[tokens.has(NUMBER)],
+        tokens.sentence[tokens.among("age aged old older younger") & read], tokens.sentence[tokens.has(NUMBER)]
     )
     for sentence in aged.tolist():
         for low, high, stated, words in ages(batch.sentences[sentence].text):

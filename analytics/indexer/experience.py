@@ -98,9 +98,7 @@ class Experience:
 def _similar_headings(sentences: Matrix) -> Matrix:
     """The distributional method in small: headings only, and the ten most similar to each."""
     headings = sentences.shape[1]
-    cell, position = np.nonzero(
-        sentences.data.astype(np.int32)[:, None] & (1 << np.arange(31, dtype=np.int32))
-    )
+    cell, position = np.nonzero(sentences.data.astype(np.int32)[:, None] & (1 << np.arange(31, dtype=np.int32)))
     article, weights = arrays.row_ids(sentences)[cell], np.ones(sentences.shape[0])
     incidence = Incidence.of(sentences.indices[cell], article, position, weights, np.zeros(headings, bool))
     never = np.iinfo(np.int32).max

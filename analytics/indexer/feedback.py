@@ -12,7 +12,8 @@ from analytics.indexer.slots import Slots
 from analytics.similarity import postings, search
 
 _VOTERS = 30
-_WEIGHT = 4  # of a decision on the same text, against the ranker's 1; it falls with the squared cosine
+_UNRELATED = 0.05  # a cosine that any two abstracts may have
+_WEIGHT = 8  # of a decision on the same text, against the ranker's 1; it falls with the squared cosine
 
 
 @dataclass
@@ -26,9 +27,7 @@ class Feedback:
     rejected: Matrix
 
     @staticmethod
-    def fit(
-        ids: list[str], summary: Summary, weighting: Weighting, accepted: Matrix, rejected: Matrix
-    ) -> "Feedback":
+    def fit(ids: list[str], summary: Summary, weighting: Weighting, accepted: Matrix, rejected: Matrix) -> "Feedback":
         index = postings(weighting.vectors(summary.bags), 300)
         return Feedback(ids, summary.fingerprints, index, accepted, rejected)
 
@@ -38,7 +37,7 @@ class Feedback:
             return arrays.empty(reading.shape[0], 0)
         near = search(weighting.vectors(reading.bags), self.index, _VOTERS, np.full(reading.shape[0], -1))
         other = fingerprints(reading.batch.articles)[arrays.row_ids(near)] != self.fingerprints[near.indices]
-        return arrays.with_values(near, _WEIGHT * near.data**2 * (other & (near.data > 0.05)))
+        return arrays.with_values(near, _WEIGHT * np.maximum(near.data - _UNRELATED, 0) ** 2 * other)
 
     def adjust(self, p: Array, slots: Slots, voters: Matrix) -> Array:
         """The weighted mean of the ranker's probability and the votes."""

@@ -33,18 +33,9 @@ _QUERIES = 1200  # for each situation in each fold
 class Collections:
     """Indexed articles, each in one of several collections: a file of one era or field."""
 
-    def __init__(
-        self, vocabulary: Vocabulary, articles: Sequence[Article], labels: Matrix, collection: Array
-    ):
-        self.vocabulary, self.articles, self.labels, self.collection = (
-            vocabulary,
-            articles,
-            labels,
-            collection,
-        )
-        parts = [
-            Reading(articles[i : i + _CHUNK], vocabulary).summary() for i in range(0, len(articles), _CHUNK)
-        ]
+    def __init__(self, vocabulary: Vocabulary, articles: Sequence[Article], labels: Matrix, collection: Array):
+        self.vocabulary, self.articles, self.labels, self.collection = (vocabulary, articles, labels, collection)
+        parts = [Reading(articles[i : i + _CHUNK], vocabulary).summary() for i in range(0, len(articles), _CHUNK)]
         self.summary = Summary.join(parts, vocabulary.size)
         self.vectors = Weighting.fit(self.summary.bags).vectors(self.summary.bags)
         near = search(self.vectors, postings(self.vectors, 300), 60, np.arange(len(articles)))
@@ -52,14 +43,10 @@ class Collections:
         self.rarity = 1 / (1 + arrays.row_sums(near)) ** 2
 
     def experience(self, rows: Array) -> Experience:
-        return Experience.fit(
-            [self.articles[i].id for i in rows], self.summary.where(rows), self.labels[rows]
-        )
+        return Experience.fit([self.articles[i].id for i in rows], self.summary.where(rows), self.labels[rows])
 
     def prior(self, rows: Array) -> Prior:
-        return Prior.fit(self.summary.where(rows), self.labels[rows], self.vocabulary).aligned(
-            self.vocabulary
-        )
+        return Prior.fit(self.summary.where(rows), self.labels[rows], self.vocabulary).aligned(self.vocabulary)
 
     def candidates(
         self, rows: Array, experience: Experience, prior: Prior, titles: float = 0
@@ -89,12 +76,7 @@ class Collections:
             yield asked(0.15), nothing, no_prior
             topic = self.vectors[rest] @ self.vectors[rest[:1]].toarray().ravel()
             narrow = rest[np.argsort(-topic)[: len(rest) // 10]]
-            for local in (
-                rest[: rng.integers(10, 100)],
-                rest[: rng.integers(200, 1000)],
-                rest[:3000],
-                narrow,
-            ):
+            for local in (rest[: rng.integers(10, 100)], rest[: rng.integers(200, 1000)], rest[:3000], narrow):
                 yield asked(0.5), (experience := self.experience(local)), prior
                 yield asked(0.1), experience, no_prior
             yield asked(2), (experience := self.experience(rest)), prior
@@ -109,9 +91,7 @@ class Collections:
                 yield asked(0.9, held[self.collection[held] != collection]), experience, prior
 
 
-def fit_ranker(
-    data: Collections, rows: Array, report: Callable[[str], None] = print, seed: int = 0
-) -> Ranker:
+def fit_ranker(data: Collections, rows: Array, report: Callable[[str], None] = print, seed: int = 0) -> Ranker:
     rng = np.random.default_rng(seed)
     report("Gathering candidates")
     examples = []
@@ -133,9 +113,7 @@ def fit_ranker(
     logits = [alone.logits(x.astype(np.float32)) for _, x, _ in examples]
     report("Fitting the second network")
     tables = (np.hstack([x, table(context(first))]) for (context, x, _), first in zip(examples, logits))
-    x, right, weights = thinned(
-        tables, np.where(y, 1, np.clip(15 * probability(np.concatenate(logits)), 0.05, 1))
-    )
+    x, right, weights = thinned(tables, np.where(y, 1, np.clip(15 * probability(np.concatenate(logits)), 0.05, 1)))
     together = Network.fit(x, right, weights, (128, 48), 8)
     report("Fitting the prior")
     prior = Prior.fit(data.summary.where(rows), data.labels[rows], data.vocabulary)

@@ -26,9 +26,7 @@ class Network:
                 model.learning_rate_init = rate
                 vars(model).pop("_optimizer", None)  # scikit-learn reads the rate only when it makes one
                 model.partial_fit(x, y, classes=[False, True], sample_weight=weights)
-        return Network(
-            *(np.vstack(layer).astype(np.float32) for layer in zip(model.coefs_, model.intercepts_))
-        )
+        return Network(*(np.vstack(layer).astype(np.float32) for layer in zip(model.coefs_, model.intercepts_)))
 
     def logits(self, x: Array) -> Array:
         for layer in (self.first, self.second):

@@ -104,9 +104,7 @@ class Reading:
         """Names whose words one sentence holds, in any order."""
         read = np.flatnonzero(self.batch.reading_zone != BODY)
         found = self.vocabulary.name_index.coverage(self.stems[read], 25, 0.66)
-        return arrays.max_cells(
-            self.batch.owner[read][arrays.row_ids(found)], found.indices, found.data, self.shape
-        )
+        return arrays.max_cells(self.batch.owner[read][arrays.row_ids(found)], found.indices, found.data, self.shape)
 
     @cached_property
     def conditions(self) -> list[Matrix]:
@@ -154,15 +152,9 @@ class Reading:
         title_stems = self.by_article(batch.zone == TITLE) @ self.stems
         stems = self.by_article(batch.reading_zone != BODY) @ self.stems + 2 * title_stems
         heading, kind, sentence = np.array([cue[:3] for cue in self.cues], int).reshape(-1, 3).T
-        for name, wanted in (
-            ("word", checktags.WORD),
-            ("age", checktags.AGE),
-            ("likely age", checktags.LIKELY_AGE),
-        ):
+        for name, wanted in (("word", checktags.WORD), ("age", checktags.AGE), ("likely age", checktags.LIKELY_AGE)):
             at = kind == wanted
-            signals[f"cue {name}"] = arrays.matrix(
-                batch.owner[sentence[at]], heading[at], 1, self.shape
-            ).log1p()
+            signals[f"cue {name}"] = arrays.matrix(batch.owner[sentence[at]], heading[at], 1, self.shape).log1p()
         return signals | {
             "match early": self._largest(direct, 1 - place),
             "match late": self._largest(direct, place),

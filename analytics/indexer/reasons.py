@@ -10,10 +10,7 @@ from analytics.indexer.prior import STEP
 from analytics.indexer.reading import Reading
 from analytics.suggestions import Shortlist
 
-_RULE_CONFIDENCE, _RULE_ROWS = (
-    0.7071,
-    5,
-)  # as for the stored rules, so that a rule named here can be looked up
+_RULE_CONFIDENCE, _RULE_ROWS = (0.7071, 5)  # as for the stored rules, so that a rule named here can be looked up
 
 
 def explain(shortlist: Shortlist, candidates: Candidates, p: Array) -> None:
@@ -26,9 +23,7 @@ def explain(shortlist: Shortlist, candidates: Candidates, p: Array) -> None:
     for near in (recalled.neighbours, recalled.fit.local):
         add_neighbours(shortlist, near, experience.labels, experience.ids)
 
-    def add_rules(
-        article: Array, left: Array, right: Array, strength: Array, note: str, wanted: Array
-    ) -> None:
+    def add_rules(article: Array, left: Array, right: Array, strength: Array, note: str, wanted: Array) -> None:
         slot = slots.of(article, right)
         at = shortlist.strongest(np.where(np.append(wanted, False)[slot], slot, -1), strength)
         pairs = zip(left[at].tolist(), right[at].tolist())
@@ -56,23 +51,13 @@ def explain(shortlist: Shortlist, candidates: Candidates, p: Array) -> None:
             spread = links[likely.indices]
             origin = arrays.row_ids(spread)
             add_rules(
-                arrays.row_ids(likely)[origin],
-                likely.indices[origin],
-                spread.indices,
-                likely.data[origin],
-                note,
-                every,
+                arrays.row_ids(likely)[origin], likely.indices[origin], spread.indices, likely.data[origin], note, every
             )
         matched = reading.signals["match"]
         spread = experience.similar[matched.indices]
         origin = arrays.row_ids(spread)
         add_rules(
-            arrays.row_ids(matched)[origin],
-            matched.indices[origin],
-            spread.indices,
-            spread.data,
-            " (similar)",
-            every,
+            arrays.row_ids(matched)[origin], matched.indices[origin], spread.indices, spread.data, " (similar)", every
         )
 
 

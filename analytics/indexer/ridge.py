@@ -62,9 +62,7 @@ class Ridge:
         weighted = arrays.scale_rows(x, 1 / noise)
         inverse, y = invert_gram(x, weighted), labels[:, modelled]
         weights = inverse @ (weighted.T @ y).toarray()
-        return Ridge(
-            frequent, modelled, x, noise, postings(rare, 150), inverse, weights, arrays.row_sums(y.T)
-        )
+        return Ridge(frequent, modelled, x, noise, postings(rare, 150), inverse, weights, arrays.row_sums(y.T))
 
     def _local(self, queries: Matrix, own: Array) -> Matrix:
         """Queries by articles: each query's regression on the articles that share its rare features."""
@@ -101,7 +99,8 @@ class Ridge:
             pull[held] /= (self.noise[own[held]] - arrays.row_sums(x.multiply(pull[held])))[:, None]
             scores -= (rest * pull).sum(axis=1)[:, None] * error
             scores[held] *= self.carried > y  # no rounding error may hint at a heading that only it carries
-        return Fit(scores + rare_part[:, self.modelled].toarray(), rare_part, local, pull, error)
+        # Rounded, so that equal scores stay equal whatever batch the matrix product was part of.
+        return Fit((scores + rare_part[:, self.modelled].toarray()).round(3), rare_part, local, pull, error)
 
 
 class Fit(NamedTuple):

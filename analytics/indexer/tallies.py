@@ -36,9 +36,7 @@ class Tallies:
             left != pairs.indices
         )
         pairs = arrays.with_values(pairs, pairs.data * keep)
-        return Tallies(
-            labels.shape[0], carried, totals(conditions).reshape(shape), totals(right).reshape(shape), pairs
-        )
+        return Tallies(labels.shape[0], carried, totals(conditions).reshape(shape), totals(right).reshape(shape), pairs)
 
     def features(self, heading: Array, met: list[Array], own: Array, counted: Array) -> dict[str, Array]:
         """For candidates: which conditions they meet, and whether their article was counted with them."""

@@ -9,17 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analytics.arrays import Array, find
-from analytics.text.tokens import (
-    CAPITALS,
-    FUNCTION,
-    HARD,
-    NEW_SENTENCE,
-    NUMBER,
-    REPORTING,
-    SHORT,
-    Tokens,
-    chain,
-)
+from analytics.text.tokens import CAPITALS, FUNCTION, HARD, NEW_SENTENCE, NUMBER, REPORTING, SHORT, Tokens, chain
 
 LONGEST = 12  # tokens in a term
 NAME, SYNONYM, ACRONYM, ABBREVIATION, COORDINATION = range(5)  # how a match came about
@@ -143,16 +133,12 @@ class Lexicon:
         return Lexicon(Table.of(words, exact=False), Table.of(acronyms, exact=True))
 
     def match(self, tokens: Tokens) -> Matches:
-        found = Matches.join(
-            [*self.acronyms.scan(tokens, tokens.exact), *self.words.scan(tokens, tokens.word)]
-        )
+        found = Matches.join([*self.acronyms.scan(tokens, tokens.exact), *self.words.scan(tokens, tokens.word)])
         # "CAT" is no cat, unless the sentence is in capitals; and there "AIDS" need not be AIDS, but mostly is.
         capitals = np.bincount(tokens.sentence, tokens.has(CAPITALS | NUMBER), len(tokens.lengths))
         shouted = (capitals > 0.7 * tokens.lengths)[tokens.sentence]
         chance = tokens.has(CAPITALS) & tokens.has(SHORT) & ~shouted | tokens.has(REPORTING)
-        wrong = np.where(
-            found.kind == ACRONYM, (shouted & tokens.has(FUNCTION))[found.first], chance[found.first]
-        )
+        wrong = np.where(found.kind == ACRONYM, (shouted & tokens.has(FUNCTION))[found.first], chance[found.first])
         found = found.where(~(wrong & (found.first == found.last)))
         found = found.where(np.lexsort((-found.last, found.first)))
         same_span = (np.diff(found.first, prepend=-1) == 0) & (np.diff(found.last, prepend=-1) == 0)

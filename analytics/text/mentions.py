@@ -29,9 +29,7 @@ def pipeline(parser: str) -> Any:
     try:
         nlp = spacy.load(parser, exclude=["ner", "lemmatizer"])
     except OSError:
-        raise ValueError(
-            f"no spaCy pipeline {parser!r}; try: python -m spacy download en_core_web_sm"
-        ) from None
+        raise ValueError(f"no spaCy pipeline {parser!r}; try: python -m spacy download en_core_web_sm") from None
     if "parser" not in nlp.pipe_names:
         raise ValueError(f"the spaCy pipeline {parser!r} has no parser, so it finds no noun phrases")
     return nlp
@@ -61,9 +59,7 @@ def _runs(batch: Batch) -> Iterator[tuple[int, int]]:
     in_compound = attached | np.append(attached[1:], False)
     lettered = np.flatnonzero(~tokens.has(NUMBER))
     compound = np.cumsum(~attached)
-    keep = np.where(
-        in_compound, np.isin(compound, compound[lettered]), ~tokens.has(FUNCTION | REPORTING | NUMBER)
-    )
+    keep = np.where(in_compound, np.isin(compound, compound[lettered]), ~tokens.has(FUNCTION | REPORTING | NUMBER))
     goes_on = keep & np.append(False, keep[:-1]) & (tokens.gap < SOFT)
     first = np.flatnonzero(keep & ~goes_on)
     last = np.flatnonzero(keep & ~np.append(goes_on[1:], False))
@@ -77,9 +73,7 @@ def _noun_chunks(batch: Batch, parser: str) -> Iterator[tuple[int, int]]:
     parsed = pipeline(parser).pipe(sentence.text for sentence in batch.sentences)
     for offset, sentence in zip(tokens.sentence_start, parsed):
         for chunk in sentence.noun_chunks:
-            first, end = tokens.start.searchsorted(
-                (offset + chunk.start_char, offset + chunk.end_char)
-            ).tolist()
+            first, end = tokens.start.searchsorted((offset + chunk.start_char, offset + chunk.end_char)).tolist()
             while first < end and skipped[first]:
                 first += 1
             if first < end:

@@ -41,9 +41,7 @@ class NameIndex:
         weighted = arrays.with_values(names, idf[names.indices])
         shares = arrays.scale_rows(weighted, arrays.inverse(arrays.row_sums(weighted)))
         profiles = arrays.unit_rows(arrays.with_values(merged, merged.data * idf[merged.indices]))
-        return NameIndex(
-            len(headings), stems, idf, sparse.csr_matrix(shares.T), owner, sparse.csr_matrix(profiles.T)
-        )
+        return NameIndex(len(headings), stems, idf, sparse.csr_matrix(shares.T), owner, sparse.csr_matrix(profiles.T))
 
     @cached_property
     def vectors(self) -> Matrix:

@@ -13,9 +13,7 @@ _DEFINITION = re.compile(r" \(([a-z]{0,2}[A-Z][\w-]{1,9})[),;]")
 
 def _made(first: Array, last: Array, term: Array, kind: int) -> Matches:
     size = len(first)
-    return Matches(
-        first, last, np.broadcast_to(term, size), np.full(size, kind, np.int8), np.zeros(size, bool)
-    )
+    return Matches(first, last, np.broadcast_to(term, size), np.full(size, kind, np.int8), np.zeros(size, bool))
 
 
 def _long_form(short: str, text: str, end: int) -> int:

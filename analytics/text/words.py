@@ -56,9 +56,7 @@ _NOT_PLURAL = FUNCTION_WORDS | set(
     hemodynamics thermodynamics pharmacokinetics cytogenetics lens""".split()
 )
 _GREEK = str.maketrans(_pairs("α:alpha β:beta γ:gamma δ:delta ε:epsilon κ:kappa λ:lambda μ:mu ω:omega"))
-_BRITISH = re.compile(
-    r"(?<=[hnmcfc])ae(?=[mscl].)|(?<=p)ae(?=d)|^ae(?=ti)|^oe(?=[ds])|(?<=f)oe(?=t)|(?<=[hn])oe(?=a)"
-)
+_BRITISH = re.compile(r"(?<=[hnmcfc])ae(?=[mscl].)|(?<=p)ae(?=d)|^ae(?=ti)|^oe(?=[ds])|(?<=f)oe(?=t)|(?<=[hn])oe(?=a)")
 _SPELLINGS = (
     (re.compile(r"(?<=\w{3})our(?=$|al$)"), "or"),
     (re.compile(r"(?<=\w{4})is(?=ation$|ed$|ing$)"), "iz"),

@@ -43,10 +43,10 @@ RETURN COUNT { MATCH (:Retired)<-[:ACCEPTED|REJECTED]-() } AS decisions,
 MATCH (h:Retired)
 RETURN h.id;
 
-// name: supplement_digests
+// name: some_supplements
 UNWIND $ids AS id
 MATCH (s:Term {id: id})
-RETURN collect(s._digest);
+RETURN collect(s {.id, .name, .synonyms, .mappedTo, .scopeNote});
 
 // name: write_supplements
 UNWIND $rows AS row

@@ -28,9 +28,7 @@ def _report(verb: str, counts: "Counter[str]") -> None:
 def load(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, archives or folders.")],
     corpus: Annotated[str | None, typer.Option(metavar="NAME", help="By default, the file's name.")] = None,
-    weight: Annotated[
-        float | None, typer.Option(help="How much the corpus's statements count; at first 1.")
-    ] = None,
+    weight: Annotated[float | None, typer.Option(help="How much the corpus's statements count; at first 1.")] = None,
     scheduler: Scheduler = None,
 ) -> None:
     """Load MeSH, articles or statements, told apart by content."""
@@ -55,9 +53,7 @@ def fetch_mesh(
 
 @fetch.command("pubmed")
 def fetch_pubmed(
-    what: Annotated[
-        list[str], typer.Argument(metavar="QUERY|PMID...", help="A query, PMIDs, or a file of PMIDs.")
-    ],
+    what: Annotated[list[str], typer.Argument(metavar="QUERY|PMID...", help="A query, PMIDs, or a file of PMIDs.")],
     corpus: Into = None,
 ) -> None:
     """PubMed records, by query or PMID."""
@@ -106,17 +102,13 @@ def fetch_related(
 def build(
     full: Annotated[bool, typer.Option("--full", help="Redo everything, as after a fresh load.")] = False,
     min_support: Annotated[
-        int | None,
-        typer.Option(metavar="N", help="Articles that a statement with a phrase needs; at first 2."),
+        int | None, typer.Option(metavar="N", help="Articles that a statement with a phrase needs; at first 2.")
     ] = None,
     parser: Annotated[
-        str | None,
-        typer.Option(metavar="NAME_OR_FOLDER", help='A spaCy pipeline for noun phrases; "" for none.'),
+        str | None, typer.Option(metavar="NAME_OR_FOLDER", help='A spaCy pipeline for noun phrases; "" for none.')
     ] = None,
     text_weighting: Annotated[str | None, typer.Option(help="pmi (at first), frequency or count.")] = None,
-    imported_weighting: Annotated[
-        str | None, typer.Option(help="frequency (at first), pmi or count.")
-    ] = None,
+    imported_weighting: Annotated[str | None, typer.Option(help="frequency (at first), pmi or count.")] = None,
     scheduler: Scheduler = None,
 ) -> None:
     """Bring all derived data up to date. The knowledge base keeps the settings."""
@@ -131,9 +123,7 @@ def build(
         done = "Built {articles:,} articles: {statements:,} statements, {annotations:,} annotations, {rules:,} rules."
         say("Nothing to do." if kind == "none" else done.format(**kb.store.counts()))
         if kind == "partial":
-            say(
-                "Only the changed articles were done; `meshkb status` says what `build --full` would refresh."
-            )
+            say("Only the changed articles were done; `meshkb status` says what `build --full` would refresh.")
 
 
 @app.command()
@@ -166,9 +156,7 @@ def remove(
     """Take out articles, or a corpus with the articles that are in no other."""
     with opened() as kb:
         removed = with_consent(lambda force: kb.remove(*(ids or ()), corpus=corpus, force=force), yes)
-        say(
-            f"Removed {removed:,} article{'s' * (removed != 1)}. `meshkb build` clears what was derived from them."
-        )
+        say(f"Removed {removed:,} article{'s' * (removed != 1)}. `meshkb build` clears what was derived from them.")
 
 
 @app.command()

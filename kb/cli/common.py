@@ -32,13 +32,9 @@ class Format(StrEnum):
     csv = "csv"
 
 
-FormatOption = Annotated[
-    Format, typer.Option("--format", case_sensitive=False, help="How to print the results.")
-]
+FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print the results.")]
 Corpus = Annotated[str | None, typer.Option(metavar="NAME", help="Only this corpus.")]
-OwnIds = Annotated[
-    str | None, typer.Option("--corpus", metavar="NAME", help="The corpus whose own id ID is.")
-]
+OwnIds = Annotated[str | None, typer.Option("--corpus", metavar="NAME", help="The corpus whose own id ID is.")]
 Id = Annotated[str, typer.Argument(metavar="ID", help="A PMID, PMCID or DOI, or the file's own id.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before data is lost.")]
@@ -93,10 +89,7 @@ def opened(scheduler: str | None = None, folder: Path | None = None) -> "Knowled
     try:
         kb.store  # noqa: B018  (it connects)
     except NoJavaError:
-        if not (
-            sys.stdin.isatty()
-            and typer.confirm("Neo4j needs Java 17 or 21. Fetch one (50 MB)?", True, err=True)
-        ):
+        if not (sys.stdin.isatty() and typer.confirm("Neo4j needs Java 17 or 21. Fetch one (50 MB)?", True, err=True)):
             raise
         fetch_java()
     return kb

@@ -17,9 +17,7 @@ if TYPE_CHECKING:
 
 Method = Annotated[str, typer.Option(metavar="M", help="best, distributional, extended or discourse.")]
 Limit = Annotated[int, typer.Option(min=1, metavar="N", help="At most so many.")]
-Subtrees = Annotated[
-    list[str] | None, typer.Option(metavar="HEADING", help="A heading or tree number; may repeat.")
-]
+Subtrees = Annotated[list[str] | None, typer.Option(metavar="HEADING", help="A heading or tree number; may repeat.")]
 
 _ACCURACY = ("articles", "map", "p", "r", "f1", "top_h_map", "top_h_p", "top_h_r", "top_h_f1")
 
@@ -35,9 +33,7 @@ def annotate(
     paths: Annotated[
         list[Path] | None, typer.Argument(metavar="[PATH...]", help="Files, or - for standard input.")
     ] = None,
-    text: Annotated[
-        str | None, typer.Option(metavar="T", help="A title, with its abstract on the next line.")
-    ] = None,
+    text: Annotated[str | None, typer.Option(metavar="T", help="A title, with its abstract on the next line.")] = None,
     method: Method = "best",
     limit: Limit = 25,
     within: Subtrees = None,
@@ -51,9 +47,7 @@ def annotate(
     from kb.cli import output
 
     with opened(scheduler) as kb:
-        answers = kb.annotate(
-            _articles(paths) if paths else text or "", method, limit, within or (), without or ()
-        )
+        answers = kb.annotate(_articles(paths) if paths else text or "", method, limit, within or (), without or ())
         output.answers((answer.as_dict() for answer in answers), form)
 
 
@@ -101,9 +95,7 @@ def rules(
     from kb.cli import output
 
     with opened() as kb:
-        output.emit(
-            kb.rules(term, basis, limit), form, ("text", "basis", "confidence", "classicalConfidence", "rows")
-        )
+        output.emit(kb.rules(term, basis, limit), form, ("text", "basis", "confidence", "classicalConfidence", "rows"))
 
 
 @app.command()
@@ -131,9 +123,7 @@ def _parameter(pair: str, typed: bool) -> tuple[str, Any]:
 
 @app.command()
 def query(
-    name: Annotated[
-        str | None, typer.Argument(metavar="[NAME|CYPHER]", help="Without one, list the queries.")
-    ] = None,
+    name: Annotated[str | None, typer.Argument(metavar="[NAME|CYPHER]", help="Without one, list the queries.")] = None,
     param: Annotated[list[str] | None, typer.Option(metavar="K=V", help="A parameter; may repeat.")] = None,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The time limit.")] = 30,
     form: FormatOption = Format.table,
@@ -145,9 +135,7 @@ def query(
     if name is None:
         listed = cypher.queries().values()
         examples = ([f"{key}={value}" for key, value in q.examples.items()] for q in listed)
-        output.emit(
-            ({"name": q.name, "does": q.summary, "parameters": e} for q, e in zip(listed, examples)), form
-        )
+        output.emit(({"name": q.name, "does": q.summary, "parameters": e} for q, e in zip(listed, examples)), form)
         return
     parameters = dict(_parameter(pair, typed=name not in cypher.queries()) for pair in param or ())
     with opened() as kb:
@@ -156,22 +144,14 @@ def query(
 
 @app.command()
 def export(
-    kind: Annotated[
-        str, typer.Argument(help="annotations, indexing, related, statements, rules or decisions.")
-    ],
+    kind: Annotated[str, typer.Argument(help="annotations, indexing, related, statements, rules or decisions.")],
     method: Annotated[str, typer.Option(metavar="M", help="As for annotate, or for related.")] = "best",
-    limit: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="For each article, or else rows.")
-    ] = None,
+    limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="For each article, or else rows.")] = None,
     corpus: Corpus = None,
     term: Annotated[list[str] | None, typer.Option(help="Statements around this term; may repeat.")] = None,
-    subtree: Annotated[
-        str | None, typer.Option(metavar="HEADING", help="Statements around this subtree.")
-    ] = None,
+    subtree: Annotated[str | None, typer.Option(metavar="HEADING", help="Statements around this subtree.")] = None,
     hops: Annotated[int, typer.Option(min=0, help="How far around; 0 is among the terms.")] = 1,
-    graphml: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the statements as GraphML.")
-    ] = None,
+    graphml: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the statements as GraphML.")] = None,
     form: FormatOption = Format.table,
     scheduler: Scheduler = None,
 ) -> None:
@@ -200,17 +180,11 @@ def export(
 
 @app.command()
 def evaluate(
-    method: Annotated[
-        list[str] | None, typer.Option(metavar="M", help="Only this method; may repeat.")
-    ] = None,
+    method: Annotated[list[str] | None, typer.Option(metavar="M", help="Only this method; may repeat.")] = None,
     corpus: Corpus = None,
     sample: Annotated[int, typer.Option(min=0, metavar="N", help="Articles to test on; 0 for all.")] = 2000,
-    boosting: Annotated[
-        bool, typer.Option("--boosting", help="Search and test the discourse factors.")
-    ] = False,
-    related: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Test related articles on these lists.")
-    ] = None,
+    boosting: Annotated[bool, typer.Option("--boosting", help="Search and test the discourse factors.")] = False,
+    related: Annotated[Path | None, typer.Option(metavar="FILE", help="Test related articles on these lists.")] = None,
     plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw precision against recall.")] = None,
     form: FormatOption = Format.table,
 ) -> None:
@@ -221,15 +195,10 @@ def evaluate(
 
     with opened() as kb:
         if related:
-            rows, tables = (
-                kb.evaluate_related(read_lists(related), corpus),
-                [["method", *_ACCURACY, "p_at_5"]],
-            )
+            rows, tables = (kb.evaluate_related(read_lists(related), corpus), [["method", *_ACCURACY, "p_at_5"]])
         elif boosting:
             rows = kb.evaluate_boosting(corpus, sample)
-            tables = [
-                ["boosting", "factors", "articles", "relevant_retrieved", "p_at_recall_0", "map", "p_value"]
-            ]
+            tables = [["boosting", "factors", "articles", "relevant_retrieved", "p_at_recall_0", "map", "p_value"]]
         else:
             rows = kb.evaluate(method or annotating.METHODS, corpus, sample)
             sets = ("micro_p", "micro_r", "micro_f1", "check_tags_f1", "relevant_retrieved", "p_at_recall_0")

@@ -15,18 +15,7 @@ from kb.cli.common import Format, say
 from kb.formats import Row, as_text
 
 _PAGE = 200  # rows laid out together
-_SUGGESTION = (
-    "id",
-    "name",
-    "score",
-    "recommended",
-    "matches",
-    "sentences",
-    "neighbours",
-    "rules",
-    "words",
-    "decision",
-)
+_SUGGESTION = ("id", "name", "score", "recommended", "matches", "sentences", "neighbours", "rules", "words", "decision")
 
 
 def _console() -> Console:
@@ -46,9 +35,7 @@ def table(rows: Iterable[Row], columns: Sequence[str] | None = None) -> None:
         for key in columns or page[0]:
             number = isinstance(page[0].get(key), int | float)
             short = max(len(_shown(row.get(key))) for row in page) <= 12
-            laid_out.add_column(
-                Text(key), justify="right" if number else "left", overflow="fold", no_wrap=short
-            )
+            laid_out.add_column(Text(key), justify="right" if number else "left", overflow="fold", no_wrap=short)
         for row in page:
             laid_out.add_row(*(_shown(row.get(key)) for key in columns or page[0]))
         _console().print(laid_out)
@@ -63,23 +50,20 @@ def emit(rows: Iterable[Row], form: Format, columns: Sequence[str] | None = None
         (formats.write_jsonl if form == Format.jsonl else formats.write_csv)(rows, sys.stdout)
 
 
-def reasons(heading: Mapping[str, Any]) -> str:
+def reasons(heading: Mapping[str, Any], own_ids: Mapping[str, str]) -> str:
     places = ("title" if at == 0 else f"sentence {at}" for at in heading["sentences"])
     kinds = {
         "matched": [f"“{words}” ({place})" for words, place in zip(heading["matches"], places)],
         "rule": heading["rules"],
         "words": heading["words"],
-        "like": heading["neighbours"],
+        "like": [own_ids.get(key, key) for key in heading["neighbours"]],
     }
     return "\n".join(f"{kind}: {'; '.join(found)}" for kind, found in kinds.items() if found)
 
 
 def answers(rows: Iterable[Row], form: Format) -> None:
     if form != Format.table:
-        emit(
-            rows if form == Format.jsonl else formats.one_for_each(rows, "headings", "heading", _SUGGESTION),
-            form,
-        )
+        emit(rows if form == Format.jsonl else formats.one_for_each(rows, "headings", "heading", _SUGGESTION), form)
         return
     for row in rows:
         own_id = f" ({row['localId']})" if row["localId"] not in (None, row["id"]) else ""
@@ -91,7 +75,7 @@ def answers(rows: Iterable[Row], form: Format) -> None:
                 "score": h["score"],
                 "heading": h["name"] + " [indexed]" * (h["id"] in indexed),
                 "id": h["id"],
-                "why": reasons(h),
+                "why": reasons(h, row.get("neighbourLocalIds", {})),
             }
             for h in row["headings"]
         )

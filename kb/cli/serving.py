@@ -41,17 +41,13 @@ def demo() -> None:
         ours = f"meshkb --kb {shlex.quote(str(kb.folder))}"
         print(f"\nThe abstracts are invented. ✓ marks a recommended heading.\n\n{_how_to_log_in(kb)}\n")
         print(f"Review page:   {ours} serve\nWhen done:     {ours} stop\n")
-        print(
-            'With real data:\n  meshkb fetch mesh\n  meshkb fetch pubmed "asthma AND 2020[dp]"  # or: load FILE'
-        )
+        print('With real data:\n  meshkb fetch mesh\n  meshkb fetch pubmed "asthma AND 2020[dp]"  # or: load FILE')
         print("  meshkb build\n  meshkb annotate my-articles.ris")
 
 
 @app.command()
 def start(
-    fetch_java: Annotated[
-        bool, typer.Option("--fetch-java", help="First download a Java for Neo4j.")
-    ] = False,
+    fetch_java: Annotated[bool, typer.Option("--fetch-java", help="First download a Java for Neo4j.")] = False,
 ) -> None:
     """Start the knowledge base's Neo4j. Other commands do so when they need it."""
     if fetch_java:
@@ -81,22 +77,17 @@ def status(form: FormatOption = Format.table) -> None:
         state = kb.status()
         state.update(folder=str(kb.folder), uri=kb.login().uri)
     if form == Format.table:
-        state["corpora"] = [
-            "{name} ({articles:,} articles, weight {weight:g})".format(**c) for c in state["corpora"]
-        ]
+        state["corpora"] = ["{name} ({articles:,} articles, weight {weight:g})".format(**c) for c in state["corpora"]]
         state["settings"] = [f"{key}={value}" for key, value in state["settings"].items() if value]
         output.table(
-            {"what": key, "state": f"{value:,}" if isinstance(value, int) else value}
-            for key, value in state.items()
+            {"what": key, "state": f"{value:,}" if isinstance(value, int) else value} for key, value in state.items()
         )
     else:
         output.emit([state], form)
 
 
 @app.command()
-def browser(
-    launch: Annotated[bool, typer.Option("--open/--no-open", help="Open a web browser.")] = True,
-) -> None:
+def browser(launch: Annotated[bool, typer.Option("--open/--no-open", help="Open a web browser.")] = True) -> None:
     """Open Neo4j Browser on the knowledge base."""
     import shutil
     import webbrowser
@@ -107,9 +98,7 @@ def browser(
         print(_how_to_log_in(kb))
         if kb.external:
             style = shutil.copyfile(cypher.BROWSER / "style.grass", kb.folder / "meshkb.grass")
-            queries = shutil.make_archive(
-                str(kb.folder / "meshkb-favourites"), "zip", cypher.FOLDER, "queries"
-            )
+            queries = shutil.make_archive(str(kb.folder / "meshkb-favourites"), "zip", cypher.FOLDER, "queries")
             print(f"Drop these onto Browser, for our style and queries:\n  {style}\n  {queries}")
         if launch:
             webbrowser.open(kb.login().browser)
@@ -137,8 +126,7 @@ Target = Annotated[Path | None, typer.Option(metavar="FILE", help="By default, o
 
 @refit.command("roles")
 def refit_roles(
-    file: Annotated[Path, typer.Argument(help='JSON Lines with "sentences" and "roles".')],
-    output: Target = None,
+    file: Annotated[Path, typer.Argument(help='JSON Lines with "sentences" and "roles".')], output: Target = None
 ) -> None:
     """Both classifiers of sentence roles."""
     from kb import refitting
@@ -148,9 +136,7 @@ def refit_roles(
 
 @refit.command("ranker")
 def refit_ranker(
-    paths: Annotated[
-        list[Path], typer.Argument(metavar="PATH...", help="MeSH, and a file for each collection.")
-    ],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="MeSH, and a file for each collection.")],
     output: Target = None,
 ) -> None:
     """The default method's ranker and its prior."""

@@ -87,9 +87,7 @@ def remove(store: Store, ids: Sequence[str], corpus: str | None, force: bool) ->
     require_corpus(store, corpus)
     ids = store.column("articles.only_in", corpus=corpus) if corpus else [resolve(store, key) for key in ids]
     if not force and (decisions := store.value("decisions.count", ids=ids)):
-        raise WouldLoseDataError(
-            f"{decisions:,} curators' decision{'s' * (decisions > 1)} would be removed too"
-        )
+        raise WouldLoseDataError(f"{decisions:,} curators' decision{'s' * (decisions > 1)} would be removed too")
     store.write_rows("articles.delete", ids, _REMOVED, size=200)
     if corpus:
         store.write(step("articles.delete_corpus", corpus=corpus), raised("a corpus was removed"))
@@ -106,9 +104,7 @@ def resolve(store: Store, given: str, corpus: str | None = None) -> str:
     local = store.column("articles.resolve_local", given=given, corpus=corpus) if corpus or not public else []
     ids = local or public
     if len(ids) > 1:
-        raise NotFoundError(
-            f"{given!r} is the own id of {len(ids)} articles ({', '.join(ids[:5])}); give --corpus"
-        )
+        raise NotFoundError(f"{given!r} is the own id of {len(ids)} articles ({', '.join(ids[:5])}); give --corpus")
     if not ids:
         raise NotFoundError(f"No article {given!r} in the knowledge base")
     return ids[0]

@@ -20,9 +20,7 @@ from kb.store import FORMAT, Store, batches, raised, step
 from loaders.errors import InputError
 
 _KINDS = ("terms", "corpora", "articles", "decisions", "statements")  # each needs only those before it
-_TIMES: dict[str, Any] = {
-    kind.__name__: kind for kind in (time.DateTime, time.Date, time.Time, time.Duration)
-}
+_TIMES: dict[str, Any] = {kind.__name__: kind for kind in (time.DateTime, time.Date, time.Time, time.Duration)}
 _RESTORED = raised("a backup was restored", mesh=True)
 
 
@@ -41,10 +39,7 @@ def backup(store: Store, file: Path, force: bool) -> Counter[str]:
         raise WouldLoseDataError(f"{file} exists and would be overwritten")
     partial, counts = file.with_name(file.name + ".partial"), Counter[str]()
     with stage("Saving", "facts") as progress, gzip.open(partial, "wt", 4, encoding="utf-8") as out:
-        print(
-            json.dumps({"meshkb": "backup", "format": FORMAT, "settings": store.marker().get("settings")}),
-            file=out,
-        )
+        print(json.dumps({"meshkb": "backup", "format": FORMAT, "settings": store.marker().get("settings")}), file=out)
         for kind in _KINDS:
             for record in store.run(*step(f"backup.{kind}")):
                 row = {"kind": kind, **record, "properties": without_derived(record["properties"])}
@@ -73,9 +68,7 @@ def _lines(file: Path) -> Iterator[dict[str, Any]]:
                 yield row
     except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, KeyError, TypeError):
         pass
-    raise InputError(
-        f"{file}, line {max(number, 1)}: not a meshkb backup, or a truncated one; nothing was changed"
-    )
+    raise InputError(f"{file}, line {max(number, 1)}: not a meshkb backup, or a truncated one; nothing was changed")
 
 
 def restore(store: Store, file: Path, force: bool) -> Counter[str]:

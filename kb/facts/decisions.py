@@ -17,9 +17,9 @@ Decisions = dict[str, dict[str, Any]]  # of one article, by heading
 
 
 def create(label: str, rows: list[dict[str, Any]]) -> Step:
-    return cypher.statement(
-        "decisions.create", type={"ACCEPTED": "ACCEPTED", "REJECTED": "REJECTED"}[label]
-    ), {"rows": rows}
+    return cypher.statement("decisions.create", type={"ACCEPTED": "ACCEPTED", "REJECTED": "REJECTED"}[label]), {
+        "rows": rows
+    }
 
 
 def decide(
@@ -40,9 +40,7 @@ def decide(
 
 def latest(store: Store, corpus: str | None = None) -> list[dict[str, Any]]:
     """The decision that counts for each pair."""
-    return list(
-        {(row["id"], row["heading"]): row for row in store.rows("decisions.all", corpus=corpus)}.values()
-    )
+    return list({(row["id"], row["heading"]): row for row in store.rows("decisions.all", corpus=corpus)}.values())
 
 
 def of_articles(store: Store, keys: Sequence[str]) -> dict[str, Decisions]:

@@ -14,10 +14,7 @@ _GROUPS = {
         ("abstract", "sectionLabels", "sectionStarts"),
         ("body", "bodyLabels", "bodyStarts"),
         ("indexing", "indexingMethod"),
-        *(
-            (name,)
-            for name in ("pmid", "pmcid", "doi", "authors", "year", "journal", "language", "publicationTypes")
-        ),
+        *((name,) for name in ("pmid", "pmcid", "doi", "authors", "year", "journal", "language", "publicationTypes")),
     )
 }
 _IDENTIFIERS = ("pmid", "pmcid", "doi")
@@ -105,11 +102,7 @@ class Node:
                 if newer and group in gave and group not in _IDENTIFIERS:
                     self._set(group, {})
                     gave.discard(group)
-            elif (
-                group not in mine
-                or own
-                or (wins and group in gives and (newer or not _poorer(group, values, mine)))
-            ):
+            elif group not in mine or own or (wins and group in gives and (newer or not _poorer(group, values, mine))):
                 self._set(group, values)
                 gave |= gives & {group}
         if wins:
@@ -132,9 +125,7 @@ def _poorer(group: str, values: Properties, mine: Properties) -> bool:
     if "version" not in mine or group not in mine.get("fromPubmed", ()):
         return False
     if group == "indexing":
-        return len(values[group]) == len(mine[group]) and len("".join(values[group])) < len(
-            "".join(mine[group])
-        )
+        return len(values[group]) == len(mine[group]) and len("".join(values[group])) < len("".join(mine[group]))
     return any(key in mine and key not in values for key in _GROUPS[group])
 
 

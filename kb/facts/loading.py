@@ -28,9 +28,7 @@ def _grouped(records: Iterable[Record]) -> Iterator[list[Any]]:
     try:
         for record in records:
             if not isinstance(record, Record):
-                raise InputError(
-                    f"Expected an Article, a Statement or another record, not {type(record).__name__}"
-                )
+                raise InputError(f"Expected an Article, a Statement or another record, not {type(record).__name__}")
             full = len(batch) == _BATCH.get(type(record)) or size > _BATCH_TEXT
             if batch and (full or type(record) is not type(batch[0])):
                 yield batch
@@ -74,9 +72,7 @@ def load_records(
                     whole[kind] += batch
                 progress.done += len(batch)
         except InputError as error:
-            raise InputError(
-                f"{error}. Loaded before that: {summary(report + (earlier or Counter()))}"
-            ) from None
+            raise InputError(f"{error}. Loaded before that: {summary(report + (earlier or Counter()))}") from None
         if whole[Heading]:
             report += mesh.load_headings(store, whole[Heading])
         if whole[Heading] or report["supplementary concepts"]:
@@ -101,9 +97,7 @@ def load_paths(
 ) -> Counter[str]:
     if missing := [path for path in paths if str(path) != "-" and not path.exists()]:
         raise InputError(f"{missing[0]}: no such file or folder")
-    remote = (
-        workers.map(read_task, (task for path in paths for task in _tasks(path))) if workers.remote else None
-    )
+    remote = workers.map(read_task, (task for path in paths for task in _tasks(path))) if workers.remote else None
     total: Counter[str] = Counter()
     for path in paths:
         records = _gathered(remote) if remote else read(path)

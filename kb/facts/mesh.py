@@ -9,16 +9,14 @@ from analytics.hierarchy import places
 from analytics.names import Names, name_key
 from kb import edges
 from kb.store import Store, raised
-from loaders.records import PROVISIONAL, Heading, Supplement, digest
+from loaders.records import PROVISIONAL, Heading, Supplement
 
 REPLACES_FROM = 0.9  # the share of the loaded headings that a file must hold to replace MeSH
 _CHANGED = raised("MeSH changed", mesh=True)
 
 
 def _heading(node: dict[str, Any]) -> Heading:
-    return Heading(
-        node["id"], node["name"], node["synonyms"] or [], node["treeNumbers"] or [], node["scopeNote"] or ""
-    )
+    return Heading(node["id"], node["name"], node["synonyms"] or [], node["treeNumbers"] or [], node["scopeNote"] or "")
 
 
 def headings(store: Store) -> list[Heading]:
@@ -53,9 +51,7 @@ def load_headings(store: Store, records: Sequence[Heading]) -> Counter[str]:
     for key, heading in wanted.items():
         old = stored.get(key, {})
         former = [
-            name
-            for name in [*(old.get("formerNames") or []), old.get("name")]
-            if name not in (None, heading.name)
+            name for name in [*(old.get("formerNames") or []), old.get("name")] if name not in (None, heading.name)
         ]
         row = {
             "id": key,
@@ -105,9 +101,7 @@ def _identify(store: Store, records: Sequence[Heading], stored: dict[str, Any]) 
 def link_headings(store: Store, all_headings: Sequence[Heading]) -> None:
     tree = places(all_headings)
     edges.sync(store, edges.CHILD_OF, ((key, [(p,) for p in place.parents]) for key, place in tree.items()))
-    edges.sync(
-        store, edges.SIBLING_OF, ((key, [(s,) for s in place.siblings]) for key, place in tree.items())
-    )
+    edges.sync(store, edges.SIBLING_OF, ((key, [(s,) for s in place.siblings]) for key, place in tree.items()))
 
 
 def load_supplements(store: Store, records: Sequence[Supplement]) -> None:
@@ -122,9 +116,8 @@ def load_supplements(store: Store, records: Sequence[Supplement]) -> None:
         }
         for s in records
     }
-    same = set(store.value("mesh.supplement_digests", ids=list(rows)))
-    changed = [row | {"_digest": key} for row in rows.values() if (key := digest(row)) not in same]
-    store.write_rows("mesh.write_supplements", changed, _CHANGED)
+    stored = {row["id"]: row for row in store.value("mesh.some_supplements", ids=list(rows))}
+    store.write_rows("mesh.write_supplements", (row for key, row in rows.items() if row != stored.get(key)), _CHANGED)
 
 
 def mapped_ids(mapped_to: Sequence[str], names: Names) -> list[str]:

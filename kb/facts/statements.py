@@ -25,9 +25,7 @@ def create(rows: list[dict[str, Any]]) -> list[Step]:
     return [step("statements.phrases", rows=phrases), step("statements.create", rows=rows)]
 
 
-def load_statements(
-    store: Store, records: Iterable[Statement], corpus: str, table: str | None
-) -> Counter[str]:
+def load_statements(store: Store, records: Iterable[Statement], corpus: str, table: str | None) -> Counter[str]:
     """Repeated rows add up. They replace what the corpus had from the same table, or for the same cells."""
     weights: dict[tuple[str, ...], float] = defaultdict(float)
     for record in records:

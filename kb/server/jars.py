@@ -31,9 +31,7 @@ def pinned() -> dict[str, str]:
 
 def _place(folder: Path, coordinate: str) -> Path:
     # Browser stays off the class path: each server gets a copy that holds our guide.
-    return folder / (
-        "browser.jar" if coordinate.startswith(_BROWSER) else f"lib/{coordinate.replace(':', '_')}.jar"
-    )
+    return folder / ("browser.jar" if coordinate.startswith(_BROWSER) else f"lib/{coordinate.replace(':', '_')}.jar")
 
 
 def fetch(folder: Path, wanted: dict[str, str]) -> None:
@@ -41,15 +39,9 @@ def fetch(folder: Path, wanted: dict[str, str]) -> None:
     from jgo.maven import MavenContext
 
     mirror = os.environ.get("MESHKB_MAVEN_URL")
-    with (
-        tempfile.TemporaryDirectory(dir=folder) as partial,
-        stage("Fetching Neo4j", "jars", len(wanted)) as progress,
-    ):
+    with tempfile.TemporaryDirectory(dir=folder) as partial, stage("Fetching Neo4j", "jars", len(wanted)) as progress:
         maven = MavenContext(
-            repo_cache=Path(partial),
-            local_repos=[],
-            remote_repos={"mirror": mirror} if mirror else None,
-            timeout=30,
+            repo_cache=Path(partial), local_repos=[], remote_repos={"mirror": mirror} if mirror else None, timeout=30
         )
 
         def one(coordinate: str) -> None:

@@ -94,9 +94,7 @@ def _answers(port: int) -> bool:
 
 def _write_private(file: Path, text: str) -> None:
     partial = file.with_suffix(".partial")
-    with open(
-        partial, "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)
-    ) as stream:
+    with open(partial, "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
         stream.write(text)
     partial.replace(file)
 
@@ -141,15 +139,11 @@ class Server:
         from kb.server.java import find_java
 
         if access is None and (self.home / "data/databases").exists():
-            raise DatabaseError(
-                f'{self.file} is missing; write it as {{"password": "..."}} with the old password'
-            )
+            raise DatabaseError(f'{self.file} is missing; write it as {{"password": "..."}} with the old password')
         java = [find_java(), "-cp", class_path(self.home)]
         access = access or Access(secrets.token_hex(12))
         access.bolt, access.http = _free_ports(access.bolt, access.http)
-        megabytes = min(
-            max(psutil.virtual_memory().total // 2**23, 512), 8192
-        )  # an eighth, for heap and cache each
+        megabytes = min(max(psutil.virtual_memory().total // 2**23, 512), 8192)  # an eighth, for heap and cache each
         for name in ("conf", "web", "logs", "import"):
             (self.home / name).mkdir(exist_ok=True)
         (self.home / "conf/neo4j.conf").write_text(_configuration(access, megabytes))
@@ -159,9 +153,7 @@ class Server:
             options: dict = {"env": environment, "cwd": self.home, "stdout": output, "stderr": output}
             if not (self.home / "data/databases").exists():
                 arguments = self.home / "arguments"  # in a file, since anyone can read a command line
-                _write_private(
-                    arguments, f"org.neo4j.cli.AdminTool dbms set-initial-password {access.password}"
-                )
+                _write_private(arguments, f"org.neo4j.cli.AdminTool dbms set-initial-password {access.password}")
                 failed = subprocess.run([*java, "@arguments"], stdin=subprocess.DEVNULL, **options).returncode
                 arguments.unlink()
                 if failed:
@@ -201,8 +193,6 @@ class Server:
 
 def _alive(process: psutil.Process) -> bool:
     try:
-        return process.is_running() and (
-            process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
-        )
+        return process.is_running() and (process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1)
     except psutil.NoSuchProcess:
         return False

@@ -32,9 +32,7 @@ def _method(project_id: str) -> str:
     return PROJECTS[project_id]
 
 
-def _results(
-    kb: KnowledgeBase, project_id: str, texts: list[str], limit: int, threshold: float
-) -> list[list[dict]]:
+def _results(kb: KnowledgeBase, project_id: str, texts: list[str], limit: int, threshold: float) -> list[list[dict]]:
     return [
         [
             {"uri": MESH_URI + s.id, "label": s.name, "notation": s.id, "score": min(s.score, 1)}

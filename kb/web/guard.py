@@ -29,10 +29,7 @@ class Guard:
         headers, path = Headers(scope=scope), scope["path"]
         host, data = headers.get("host", ""), path.startswith(("/api", "/v1"))
         # Another site can point its own name at 127.0.0.1, and would then count as our origin.
-        if self.loopback and re.sub(r":\d+$", "", host).strip("[]").lower() not in (
-            *_LOOPBACK_NAMES,
-            self.address,
-        ):
+        if self.loopback and re.sub(r":\d+$", "", host).strip("[]").lower() not in (*_LOOPBACK_NAMES, self.address):
             return 403, "Use localhost as the host name"
         foreign = "origin" in headers and headers["origin"].partition("://")[2] != host
         if data and (foreign or headers.get("sec-fetch-site") in ("cross-site", "same-site")):

@@ -66,17 +66,18 @@ def _with_notes(kb: KnowledgeBase, shown: Row) -> Row:
         term["id"]: term["scopeNote"]
         for term in kb.store.column("lookup.terms", ids=[h["id"] for h in shown["headings"]])
     }
-    return shown | {
-        "headings": [heading | {"scopeNote": notes.get(heading["id"])} for heading in shown["headings"]]
-    }
+    return shown | {"headings": [heading | {"scopeNote": notes.get(heading["id"])} for heading in shown["headings"]]}
 
 
 def _suggested(kb: KnowledgeBase, given: list[Article], method: str, limit: int) -> list[Row]:
     answers, annotator = list(kb.annotate(given, method, limit)), kb.annotator()
-    nearest = relating.of_text(annotator, given, [answer.headings for answer in answers], 5)
+    nearest = relating.of_text(annotator.models, given, 5)
     return [
         _with_notes(kb, answer.as_dict() | roles.of_article(article))
-        | {"related": relating.described(annotator, found, answer.headings)}
+        | {
+            "related": relating.described(annotator, found, answer.headings),
+            "neighbourLocalIds": annotator.own_ids(answer.headings),
+        }
         for article, answer, found in zip(given, answers, nearest)
     ]
 
@@ -92,9 +93,7 @@ def suggest(kb: Kb, text: Text) -> Row:
     """Headings with their evidence, sentence roles and related articles. Nothing is stored."""
     if not any(map(str.isalnum, text.title + text.abstract)):
         raise InputError("The text is empty; give at least a title")
-    article = (
-        Article(text.title, paragraphs(text.abstract)) if text.title.strip() else plain_article(text.abstract)
-    )
+    article = Article(text.title, paragraphs(text.abstract)) if text.title.strip() else plain_article(text.abstract)
     return _suggested(kb, [article], text.method, text.limit)[0]
 
 
@@ -162,9 +161,7 @@ def article_grid(kb: Kb, chosen: Chosen) -> Row:
 def grid_download(kb: Kb, chosen: Chosen) -> Response:
     """The grid, with a row for each article."""
     out = io.StringIO()
-    formats.write_csv(
-        grid.rows(grid.table(kb.annotator(), grid.choose(kb.store, chosen.articles, chosen.corpus))), out
-    )
+    formats.write_csv(grid.rows(grid.table(kb.annotator(), grid.choose(kb.store, chosen.articles, chosen.corpus))), out)
     return Response(
         "\ufeff" + out.getvalue(),
         media_type="text/csv",

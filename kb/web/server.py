@@ -45,14 +45,10 @@ def listen(host: str, port: int, token: str | None) -> socket.socket:
     try:
         family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         if not _is_loopback(str(address[0])) and len(token or "") < SHORTEST_TOKEN:
-            raise InputError(
-                f"To listen beyond loopback, set MESHKB_TOKEN to {SHORTEST_TOKEN} characters or more"
-            )
+            raise InputError(f"To listen beyond loopback, set MESHKB_TOKEN to {SHORTEST_TOKEN} characters or more")
         listener = socket.create_server(address, family=family)
     except OSError as error:
-        raise InputError(
-            f"Cannot listen on {host}, port {port}: {error.strerror}; try another --port"
-        ) from None
+        raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}; try another --port") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an ACK
     return listener
 
@@ -61,8 +57,5 @@ def run(kb: KnowledgeBase, listener: socket.socket, token: str | None) -> None:
     address, port = listener.getsockname()[:2]
     if kb.annotator().models.build.headings:
         list(kb.annotate(Article(title="Open the models before the first request")))
-    print(
-        f"Review page: http://{f'[{address}]' if ':' in address else address}:{port}/   (Ctrl-C ends it)",
-        flush=True,
-    )
+    print(f"Review page: http://{f'[{address}]' if ':' in address else address}:{port}/   (Ctrl-C ends it)", flush=True)
     uvicorn.Server(uvicorn.Config(create_app(kb, token, address), log_level="warning")).run([listener])

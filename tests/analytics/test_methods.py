@@ -67,7 +67,9 @@ def test_leaving_out_equals_fitting_without():
 
 
 def test_indexed_articles_teach_a_heading_that_no_word_names(vocabulary):
-    texts = [f"Zorblat quux number {word} was examined." for word in ("alpha", "beta", "gamma", "delta", "sigma", "tau")]
+    texts = [
+        f"Zorblat quux number {word} was examined." for word in ("alpha", "beta", "gamma", "delta", "sigma", "tau")
+    ]
     taught = indexer(vocabulary, [*ARTICLES, *(Article(text, indexing=["Eyebrows"]) for text in texts)])
     found = suggested(taught, Article("A new zorblat quux"))
     assert "Eyebrows" in list(found)[:3]
@@ -106,7 +108,9 @@ def test_refitting_gives_a_ranker_that_survives_saving(vocabulary, tmp_path):
 
 
 def test_boosting_follows_roles(vocabulary):
-    article = Article(abstract="We studied asthma.\nWe saw malaria.", sections=[Section("AIM", 0), Section("RESULTS", 19)])
+    article = Article(
+        abstract="We studied asthma.\nWe saw malaria.", sections=[Section("AIM", 0), Section("RESULTS", 19)]
+    )
 
     def first(factors):
         return discourse.suggest(Reading([article], vocabulary), 1, None, factors)[0][0].name

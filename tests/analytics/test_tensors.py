@@ -85,7 +85,8 @@ def test_pairs_are_counted_once_an_article_whatever_the_blocks(mentions, block):
     met = {(s, o, d) for s, d, i in mentions for o, e, j in mentions if s != o and (d, i) == (e, j)}
     expected = np.zeros((6, 6))
     for s, o, d in met:
-        n, r_s, r_o = (sum(map(test, met)) for test in (lambda m: m[:2] == (s, o), lambda m: m[0] == s, lambda m: m[0] == o))  # noqa: B023
+        n = sum(m[:2] == (s, o) for m in met)
+        r_s, r_o = sum(m[0] == s for m in met), sum(m[0] == o for m in met)
         expected[s, o] += weights[d] * max(log(n * len(met) / (r_s * r_o)), 0)
     assert c.toarray() == pytest.approx(expected, abs=1e-5)
 

@@ -78,7 +78,9 @@ def test_splitting_loses_nothing(text, times):
     assert all(0 < len(sentence) <= LONGEST for sentence in sentences)
 
 
-WORDS = st.lists(st.sampled_from(["blood", "pressure", "and", "(BP)", "BP", "rats", ".", ",", "β", "İ", "2"]), max_size=9)
+WORDS = st.lists(
+    st.sampled_from(["blood", "pressure", "and", "(BP)", "BP", "rats", ".", ",", "β", "İ", "2"]), max_size=9
+)
 
 
 @given(st.lists(WORDS.map(" ".join), min_size=1, max_size=4))

@@ -97,7 +97,12 @@ def test_json(tmp_path, layout):
 
 def test_workbook(tmp_path):
     book = openpyxl.Workbook()
-    for row in (["Screening"], [], ["PMID", "Title", "MeSH Terms", "Keywords"], [12.0, TITLE, "*Eye/surgery; Rats", "x"]):
+    for row in (
+        ["Screening"],
+        [],
+        ["PMID", "Title", "MeSH Terms", "Keywords"],
+        [12.0, TITLE, "*Eye/surgery; Rats", "x"],
+    ):
         book.active.append(row)
     book.save(tmp_path / "a.xlsx")
     assert list(read(tmp_path / "a.xlsx")) == [Article(TITLE, pmid="12", indexing=["*Eye/surgery", "Rats"])]
@@ -130,7 +135,8 @@ def test_pubmed_xml(tmp_path):
 def test_jats_keeps_sections_and_drops_references_and_tables(tmp_path):
     text = """<!DOCTYPE article SYSTEM "absent.dtd"><article><front><article-meta>
     <article-id pub-id-type="pmc">77</article-id><title-group><article-title>T</article-title></title-group>
-    <abstract abstract-type="teaser"><p>No.</p></abstract><abstract><p>Yes&nbsp;so.</p></abstract></article-meta></front>
+    <abstract abstract-type="teaser"><p>No.</p></abstract><abstract><p>Yes&nbsp;so.</p></abstract>
+    </article-meta></front>
     <body><sec><title>Methods</title><sec><title>Rats</title><p>We fed<xref ref-type="bibr">3</xref> rats.
     <table-wrap><p>Cell</p></table-wrap></p></sec></sec><sec><title>Results</title><p>They grew.</p></sec></body>
     <back><ref-list><p>Cited</p></ref-list></back></article>"""

@@ -26,14 +26,14 @@ function text(article, heading) {
   ];
 }
 
-function reasons(heading) {
+function reasons(heading, ownIds) {
   const line = (label, items) => items.length > 0 && [h("dt", {}, label), h("dd", {}, items.map((item, i) => [i ? ", " : "", item]))];
   const places = heading.matches.map((words, i) => `“${words}” (${heading.sentences[i] ? `sentence ${heading.sentences[i]}` : "title"})`);
   return h("div.why", {},
     heading.scopeNote && h("p.muted", {}, heading.scopeNote),
     h("dl", {},
       line("Matched", places), line("Rules", heading.rules), line("Words", heading.words),
-      line("Like", heading.neighbours.map((id) => h("a", { href: link("review", { id }) }, id)))),
+      line("Like", heading.neighbours.map((id) => h("a", { href: link("review", { id }) }, ownIds[id] ?? id)))),
     h("a", { href: link("heading", { id: heading.id }) }, "Open this heading"));
 }
 
@@ -61,7 +61,7 @@ export function articlePanel(article, { actions, above } = {}) {
           h("meter", { value: heading.score, "aria-hidden": "true" }),
           h("span.score", {}, `${Math.round(100 * heading.score)}%`)),
         actions?.(heading)),
-      chosen && reasons(heading));
+      chosen && reasons(heading, article.neighbourLocalIds));
   }
 
   const panel = {

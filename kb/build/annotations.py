@@ -1,0 +1,92 @@
+"""Learning from indexing and decisions, then ANNOTATED_WITH and RELATED_TO."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+from analytics import arrays
+from analytics.arrays import Matrix
+from analytics.bags import Weighting
+from analytics.indexer.best import Indexer
+from analytics.indexer.feedback import Feedback
+from analytics.indexer.reading import Reading, Summary
+from analytics.related import Related
+from analytics.vocabulary import Vocabulary, incidence
+from kb import edges
+from kb.facts import articles
+from kb.models import Models
+from kb.progress import stage
+from kb.store import Store, batches
+from kb.workers import Workers
+from loaders.records import Article
+
+ANNOTATIONS = 25
+RELATED = 10
+
+Decided = Sequence[dict[str, Any]]
+
+
+def decided_matrix(decided: Decided, decision: str, ids: Sequence[str], vocabulary: Vocabulary) -> Matrix:
+    """These articles by headings."""
+    headings = defaultdict(list)
+    for row in decided:
+        if row["decision"] == decision:
+            headings[row["id"]].append(row["heading"])
+    return incidence([headings.get(key, ()) for key in ids], vocabulary.number)
+
+
+def corrected(labels: Matrix, decided: Decided, ids: Sequence[str], vocabulary: Vocabulary) -> Matrix:
+    """Decisions amend an indexed article's headings. They do not make another article an indexed one."""
+    accepted, rejected = (decided_matrix(decided, d, ids, vocabulary) for d in ("accepted", "rejected"))
+    amended = labels + arrays.scale_rows(accepted, arrays.row_sums(labels) > 0) - 2 * rejected
+    return arrays.with_values(amended, (amended.data > 0).astype("float32"))
+
+
+def summarise_chunk(chunk: list[Article], vocabulary: Vocabulary) -> Summary:
+    return Reading(chunk, vocabulary).summary()
+
+
+def fit_feedback(store: Store, workers: Workers, models: Models, decided: Decided) -> None:
+    vocabulary, ids = models.get(Vocabulary), sorted({row["id"] for row in decided})
+    parts = workers.map(summarise_chunk, articles.chunks(articles.texts(store, ids)), models.saved(Vocabulary))
+    accepted, rejected = (decided_matrix(decided, d, ids, vocabulary) for d in ("accepted", "rejected"))
+    summary = Summary.join(list(parts), vocabulary.size)
+    models.save(Feedback.fit(ids, summary, models.get(Weighting), accepted, rejected))
+
+
+def annotate_chunk(chunk: list[Article], indexer: Indexer) -> list[tuple[str, list[Any]]]:
+    lists = indexer.suggest(Reading(chunk, indexer.vocabulary), ANNOTATIONS)
+    return [
+        (
+            article.local_id,
+            [
+                (s.id, s.score, rank, s.recommended, "best", s.matches, s.sentences, s.neighbours, s.rules, s.words)
+                for rank, s in enumerate(suggestions, 1)
+            ],
+        )
+        for article, suggestions in zip(chunk, lists)
+    ]
+
+
+def annotate(store: Store, workers: Workers, models: Models, ids: Sequence[str], all_articles: bool) -> None:
+    job = edges.Sync(store, edges.ANNOTATED_WITH, None if all_articles else ids)
+    with stage("Annotating", "articles", len(ids)) as progress:
+        for found in workers.map(annotate_chunk, articles.chunks(articles.texts(store, ids)), models.indexer):
+            for article, suggestions in found:
+                job.put(article, suggestions)
+            progress.done += len(found)
+        job.finish()
+
+
+def relate_chunk(ids: list[str], related: Related) -> list[tuple[str, list[Any]]]:
+    return [
+        (key, [(other, score, rank) for rank, (other, score) in enumerate(nearest, 1)])
+        for key, nearest in related.of_known(ids, RELATED)
+    ]
+
+
+def write_related(store: Store, workers: Workers, models: Models, ids: Sequence[str], all_articles: bool) -> None:
+    with stage("Relating articles"):
+        found = chain.from_iterable(workers.map(relate_chunk, batches(ids, 1_000), models.saved(Related)))
+        edges.sync(store, edges.RELATED_TO, found, None if all_articles else ids)

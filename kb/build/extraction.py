@@ -1,0 +1,82 @@
+"""From articles' text to their sentences, roles and MENTIONS, and from their indexing to INDEXED_WITH."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from analytics import roles
+from analytics.arrays import Matrix
+from analytics.indexer.reading import Reading, Summary
+from analytics.text.mentions import PHRASE, mentions
+from analytics.vocabulary import Vocabulary, incidence
+from kb import edges
+from kb.facts import articles, mesh
+from kb.models import Models
+from kb.progress import log, stage
+from kb.store import Step, Store, step
+from kb.workers import Workers
+from loaders.records import Article
+
+
+class Extracted(NamedTuple):
+    id: str
+    sentences: list[str]
+    roles: list[str]
+    mentions: list[tuple[str, int, list[int]]]
+    indexing: list[str]
+    method: str
+
+
+def extract_chunk(chunk: list[Article], vocabulary: Vocabulary, parser: str) -> tuple[list[Extracted], Summary]:
+    reading, results = Reading(chunk, vocabulary), []
+    for i, (article, terms) in enumerate(zip(chunk, mentions(reading.batch, vocabulary.ids, parser))):
+        own = reading.batch.of_article(i)
+        results.append(
+            Extracted(
+                article.local_id,
+                [sentence.text for sentence in reading.batch.sentences[own]],
+                [roles.NAMES[role] for role in reading.roles[own].tolist()],
+                [(term, len(at), sorted(set(at))) for term, at in sorted(terms.items())],
+                article.indexing,
+                article.indexing_method or "Manual",
+            )
+        )
+    return results, reading.summary()
+
+
+def _with_mentions(batch: list[edges.Pending]) -> list[Step]:
+    phrases = sorted({edge[0] for _, found, _ in batch for edge in found if edge[0].startswith(PHRASE)})
+    texts = [(article, *extra) for article, _, extra in batch if extra]
+    return [step("statements.phrases", rows=phrases), step("build.sentences", rows=texts)]
+
+
+def extract(
+    store: Store, workers: Workers, models: Models, ids: Sequence[str], all_articles: bool
+) -> tuple[Summary, Matrix]:
+    """Returns, with a row for each id, what fitting needs, and the indexers' headings."""
+    vocabulary, names = models.get(Vocabulary), mesh.indexing_names(store)
+    only = None if all_articles else ids
+    mentioned, indexed = (
+        edges.Sync(store, edges.MENTIONS, only, _with_mentions),
+        edges.Sync(store, edges.INDEXED_WITH, only),
+    )
+    summaries, labels, unknown = [], [], 0
+    chunks, parser = articles.chunks(articles.texts(store, ids)), models.build.settings["parser"]
+    with stage("Finding terms", "articles", len(ids)) as progress:
+        for results, summary in workers.map(extract_chunk, chunks, models.saved(Vocabulary), parser):
+            for found in results:
+                mentioned.put(found.id, found.mentions, (found.sentences, found.roles))
+                headings = names.resolve(found.indexing)
+                indexed.put(found.id, [(key, *given, found.method) for key, given in headings.items()])
+                labels.append(list(headings))
+                unknown += (
+                    sum(not names.resolve([entry]) for entry in found.indexing)
+                    if len(headings) < len(found.indexing)
+                    else 0
+                )
+            summaries.append(summary)
+            progress.done += len(results)
+        mentioned.finish()
+        indexed.finish()
+    if unknown and vocabulary.size:
+        log.info("%s of the indexers' headings are not in the loaded MeSH; they stay in `indexing`", f"{unknown:,}")
+    return Summary.join(summaries, vocabulary.size), incidence(labels, vocabulary.number)

@@ -1,0 +1,177 @@
+"""What a build has to do, and in which order."""
+
+import json
+from dataclasses import asdict, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from analytics import rules as mined
+from analytics.bags import Weighting
+from analytics.indexer.experience import Experience
+from analytics.names import Names
+from analytics.related import Related, describe
+from analytics.text.mentions import pipeline
+from analytics.vocabulary import Vocabulary
+from kb import edges
+from kb.build import annotations, extraction, rules, statements
+from kb.facts import articles, decisions, mesh
+from kb.models import Build, Models, Settings, new_folder
+from kb.progress import stage
+from kb.store import Store, step
+from kb.workers import Workers, forget_opened, in_background
+from loaders.errors import InputError
+from loaders.records import digest
+
+FULL_FROM = 0.1  # the share of the articles that may change between full builds
+
+
+def _decisions_digest(decided: annotations.Decided) -> str:
+    return digest([(row["id"], row["heading"], row["decision"]) for row in decided])
+
+
+class State:
+    """How the facts stand to the last finished build."""
+
+    def __init__(self, store: Store, folder: Path, **choices: Any) -> None:
+        self.marker = store.marker()
+        self.settings = Settings.of(self.marker).changed(**choices)
+        build = Build.of(self.marker)
+        self.models = Models(folder, self.marker, build) if build else None
+        self.unbuilt: list[str] = store.value("articles.unbuilt")
+        self.decided = decisions.latest(store)  # compared, since one made in Cypher raises no revision
+        self.new_decisions = bool(build and build.decisions != _decisions_digest(self.decided))
+        self.decided_articles = len({row["id"] for row in self.decided})
+
+    def changed(self) -> int:
+        """Articles that were added, revised or first decided on since the last full build."""
+        build = self.models.build if self.models else Build({}, 0)
+        newly_decided = max(abs(self.decided_articles - build.decided), self.new_decisions)
+        return build.changed + len(self.unbuilt) + newly_decided
+
+    def why_full(self) -> str | None:
+        if self.models is None:
+            return "nothing is built yet"
+        if not self.models.present():
+            return "the cache of models is missing"
+        if self.marker.get("needsFull"):
+            return self.marker["needsFull"]
+        if self.models.build.settings != asdict(self.settings):
+            return "the settings changed"
+        if self.has_changes() and self.changed() >= FULL_FROM * self.models.build.articles:
+            return "a tenth of the articles changed"
+        return None
+
+    def has_changes(self) -> bool:
+        return bool(self.unbuilt) or self.new_decisions
+
+    def describe(self) -> dict[str, Any]:
+        reason, changed = self.why_full(), self.changed() if self.models else 0
+        stale = "statements, similar terms, rules, what is learned from indexing, and older articles' suggestions"
+        return {
+            "built": self.models.build.finished if self.models else None,
+            "nextBuild": f"full, since {reason}" if reason else "partial" if self.has_changes() else "nothing to do",
+            "changedSinceFullBuild": changed,
+            "fullBuildWouldRefresh": "everything" if reason else stale if changed else "nothing",
+        }
+
+
+def build(store: Store, folder: Path, workers: Workers, full: bool, **choices: Any) -> str:
+    """Returns "full", "partial" or "none"."""
+    with store.writing():
+        state = State(store, folder, **choices)
+        if state.settings.parser and (full or state.why_full() or state.has_changes()):
+            try:
+                pipeline(state.settings.parser)
+            except ValueError as error:
+                raise InputError(str(error)) from None
+        if full or state.why_full():
+            # Until the marker says otherwise, any next build starts over; readers keep the last models.
+            unfinished = {"needsFull": "the last build did not finish", "settings": json.dumps(asdict(state.settings))}
+            store.write(step("marker.set", values=unfinished))
+            kind, models = "full", _full(store, folder, workers, state)
+            store.write_rows("build.mark_built", state.unbuilt)
+        elif state.has_changes():
+            kind, models = "partial", _partial(store, folder, workers, state)
+        else:
+            return "none"
+        _drop_unused_phrases(store)
+        models.build.finished = datetime.now(UTC).isoformat(" ", "seconds")
+        models.build.decisions, models.build.decided = _decisions_digest(state.decided), state.decided_articles
+        switch = step("marker.set", values={"build": models.build.as_json(), "needsFull": None})
+        store.write(step("build.mark_built", rows=state.unbuilt if kind == "partial" else []), switch)
+        forget_opened()
+        models.discard_others()
+        return kind
+
+
+def _drop_unused_phrases(store: Store) -> None:
+    store.write_rows("build.delete_phrases", store.value("build.unused_phrases"))
+
+
+def _vocabulary(store: Store) -> Vocabulary:
+    headings, supplements = mesh.headings(store), mesh.supplements(store)
+    names = Names(headings if supplements else [])
+    for supplement in supplements:
+        supplement.mapped_to = mesh.mapped_ids(supplement.mapped_to, names)
+    return Vocabulary.of(headings, supplements)
+
+
+def _full(store: Store, folder: Path, workers: Workers, state: State) -> Models:
+    ids, last = articles.ids_in(store), state.models
+    same_mesh = last and not last.outdated_mesh and last.present("mesh")
+    folders = (
+        (last.build.folders if last and same_mesh else new_folder("mesh")) | new_folder("full") | new_folder("latest")
+    )
+    record = Build(folders, state.marker["meshRevision"], articles=len(ids), settings=asdict(state.settings))
+    models = Models(folder, state.marker, record)
+    if not same_mesh:
+        with stage("Indexing MeSH"):
+            models.save(_vocabulary(store))
+        with stage("Mining MeSH"):
+            models.save(mined.MeshRules.mine(models.get(Vocabulary)))
+    vocabulary = models.get(Vocabulary)
+    record.headings = vocabulary.size
+    summary, labels = extraction.extract(store, workers, models, ids, all_articles=True)
+    labels = annotations.corrected(labels, state.decided, ids, vocabulary)
+    corpus = statements.compute(store, workers, models, ids)
+
+    # Neo4j writes while we compute. One writer at a time, since two would deadlock on the hubs.
+    writing = in_background(lambda: statements.write_statements(store, corpus))
+    similar = statements.similar_terms(models, corpus)
+    with stage("Learning from indexing", "articles") as progress:
+        experience = Experience.fit(ids, summary, labels)
+        models.save(experience)
+        progress.done = len(experience.ids)
+        del experience
+        models.save(Weighting.fit(summary.bags))
+        annotations.fit_feedback(store, workers, models, state.decided)
+    with stage("Mining indexing and statements"):
+        found = {
+            "mesh": mined.heading_rules(models.get(mined.MeshRules).found, vocabulary, "mesh"),
+            "indexing": mined.heading_rules(mined.mine_indexing(labels), vocabulary, "indexing"),
+            "statements": rules.of_imported(store, corpus.imported.tensor),
+        }
+    writing.result()
+    with stage("Writing rules and similar terms"):
+        edges.sync(store, edges.SIMILAR_TO, similar)
+        for basis in list(found):
+            rules.write_rules(store, basis, found.pop(basis))
+    models.save(Related.of(ids, describe(models.get(Weighting), summary.bags)))
+    annotations.annotate(store, workers, models, ids, all_articles=True)
+    annotations.write_related(store, workers, models, ids, all_articles=True)
+    return models
+
+
+def _partial(store: Store, folder: Path, workers: Workers, state: State) -> Models:
+    """The changed articles, with the models at hand and the decisions as they now stand."""
+    assert state.models
+    last, ids = state.models, state.unbuilt
+    record = replace(last.build, folders=last.build.folders | new_folder("latest"), changed=state.changed())
+    models = Models(folder, state.marker, record)
+    annotations.fit_feedback(store, workers, models, state.decided)
+    summary, _ = extraction.extract(store, workers, models, ids, all_articles=False)
+    models.save(last.get(Related).updated(ids, describe(models.get(Weighting), summary.bags)))
+    annotations.annotate(store, workers, models, ids, all_articles=False)
+    annotations.write_related(store, workers, models, ids, all_articles=False)
+    return models
