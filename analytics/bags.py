@@ -31,7 +31,7 @@ class Occurrences:
         self.last = np.concatenate([words, pairs + 1, matches.last])
         hashes = [tokens.stem[words], chain(tokens.stem[pairs], tokens.stem[pairs + 1]), id_hashes[matches.term]]
         self.keys = short_keys(np.concatenate(hashes)) % KEYS
-        self.weights = np.repeat([1, PAIR_WEIGHT, PAIR_WEIGHT], list(map(len, hashes)))
+        self.weights = np.repeat([1, PAIR_WEIGHT, 1], list(map(len, hashes)))
         self.owner = batch.token_owner[self.first]
 
 

@@ -6,6 +6,7 @@ import platform
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -24,26 +25,36 @@ OLD, NEW = DATA / "medline-1970s", DATA / "medline-2000s"
 class Cost(NamedTuple):
     seconds: float
     megabytes: float  # the peak of the command and its workers together, without Neo4j
-    log: str = ""
+    stages: tuple[tuple[str, float], ...] = ()  # each line of progress, and the peak since the line before it
 
 
 def run(command: Sequence[object], out: Path | None = None, env: Mapping[str, str] | None = None) -> Cost:
     """Run a command to its end, and measure it."""
     inherited = {key: value for key, value in os.environ.items() if key != "MESHKB_URI"}
-    peak, start = 0, time.perf_counter()
-    with open(out or os.devnull, "wb") as output, tempfile.TemporaryFile("w+") as errors:
-        process = psutil.Popen(list(map(str, command)), stdout=output, stderr=errors, env=inherited | dict(env or {}))
+    peaks, lines, start = [0.0], [], time.perf_counter()
+    with open(out or os.devnull, "wb") as output:
+        environment = inherited | dict(env or {})
+        process = psutil.Popen(
+            list(map(str, command)), stdout=output, stderr=subprocess.PIPE, env=environment, text=True
+        )
+
+        def follow() -> None:
+            for line in process.stderr:
+                lines.append(line.strip())
+                peaks.append(0.0)
+
+        reader = threading.Thread(target=follow, daemon=True)
+        reader.start()
         while process.poll() is None:
             with suppress(psutil.Error):
                 family = [p for p in [process, *process.children(recursive=True)] if p.name() != "java"]
-                peak = max(peak, sum(p.memory_info().rss for p in family))
-                process.wait(0.1)
+                peaks[-1] = max(peaks[-1], sum(p.memory_info().rss for p in family) / 2**20)
+                process.wait(0.2)
         seconds = time.perf_counter() - start
-        errors.seek(0)
-        log = errors.read()
+        reader.join(1)
     if process.returncode:
-        sys.exit(f"{command} failed:\n{log[-3000:]}")
-    return Cost(seconds, peak / 2**20, log)
+        sys.exit(f"{command} failed:\n" + "\n".join(lines[-30:]))
+    return Cost(seconds, max(peaks), tuple(zip(lines, peaks)))
 
 
 class Scratch:

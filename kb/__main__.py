@@ -1,6 +1,7 @@
 """The `meshkb` command."""
 
 import gc
+import io
 import os
 import sys
 
@@ -12,6 +13,8 @@ def main() -> None:
         check_not_hidden()
     except ImportError as error:
         sys.exit(f"Error: {error}")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, so that an export loses nothing
     gc.set_threshold(*GC_THRESHOLD)
     from kb.cli import app
     from loaders.errors import MeshkbError

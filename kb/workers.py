@@ -6,9 +6,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import chain, islice
 from typing import Any, TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 from kb import GC_THRESHOLD
 from kb.errors import DatabaseError
@@ -40,8 +42,14 @@ def forget_opened() -> None:
     _opened.cache_clear()
 
 
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
 def _call(function: Callable[..., T], chunk: Any, *arguments: Any) -> T:
-    return function(chunk, *(a.get() if isinstance(a, Saved) else a for a in arguments))
+    with _thread_pools().limit(limits=1):  # the same rounding wherever a chunk is done
+        return function(chunk, *(a.get() if isinstance(a, Saved) else a for a in arguments))
 
 
 class Workers:
@@ -127,7 +135,7 @@ def _same(held: _Opaque) -> Any:
 
 
 def _call_opaque(function: Callable[..., T], chunk: _Opaque, *arguments: Any) -> T:
-    return function(chunk.value, *arguments)
+    return _call(function, chunk.value, *arguments)
 
 
 def _windowed(futures: Iterator[Any], window: int) -> Iterator[Any]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePath
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from loaders import jats, mesh, pubmed, tables, tagged
 from loaders.columns import NEEDED
@@ -22,8 +22,8 @@ log = logging.getLogger("meshkb")
 _XML = pubmed.PARSERS | mesh.PARSERS | jats.PARSERS
 _XML_ROOTS = ("PubmedArticleSet", "pmc-articleset")  # these may be empty
 _TAGGED = (
-    (r"PMID ?- ", tagged.read_medline),
-    (r"(?i:TY)(?: {1,2}|\t)-\s", tagged.read_ris),
+    (r"PMID\s?[-–]\s", tagged.read_medline),
+    (r"(?i:TY)[ \t\xa0]{1,2}[-–]\s", tagged.read_ris),
     (r"\.I \d+\s*$", tagged.read_ohsumed),
     (r"\*NEWRECORD", mesh.read_ascii),
     (r"[^;\t\n]+[;\t] ?[A-Z]\d\d[.\d]*\s*\n[^;\t\n]+[;\t] ?[A-Z]\d\d[.\d]*\s*$", mesh.read_trees),
@@ -79,9 +79,9 @@ def _read_source(source: Source) -> Iterator[Record]:
 
 
 def decode(name: object, data: bytes) -> str:
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if match is None or "\0" in (text := str(match)):
-        raise UnknownFormatError(f"{name}: not text in UTF-8, UTF-16 or Windows-1252")
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    if text is None or "\0" in text:
+        raise UnknownFormatError(f"{name}: holds zero bytes, so it is not text in UTF-8, UTF-16 or Windows-1252")
     return io.StringIO(text.lstrip("\ufeff"), newline=None).read()
 
 

@@ -30,6 +30,10 @@ def as_pmid(value: object) -> str:
     text = str(value).strip()
     if text.lower() in _MISSING:
         return ""
+    if re.fullmatch(r"\d{1,3}([,.'\s]\d{3})+", text):  # a spreadsheet's thousands
+        text = re.sub(r"\D", "", text)
+    if re.fullmatch(r"\d[.,]\d+e\+?\d+", text, re.I):
+        raise ValueError(f"{text!r} is not a PMID: a spreadsheet may have rounded it, so save that column as text")
     found = re.fullmatch(r"(?:pmid|pubmed|\S*pubmed\S*/)?[:\s']*0*([0-9]{1,9})(?:[.,]0+|/)?", text, re.I)
     if not found:
         raise ValueError(f"{text[:40]!r} is not a PMID")

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -81,6 +82,10 @@ def read_workbook(name: str, data: bytes) -> Iterator[Article | Statement]:
         raise UnknownFormatError(f"{name}: not a readable xlsx workbook ({error})") from None
 
 
+def _is_total(cells: list[str]) -> bool:
+    return cells[0].strip().lower() == "total" and not any(map(str.isalpha, "".join(cells[1:])))
+
+
 def _records(name: str, unit: str, rows: Rows) -> Iterator[Article | Statement]:
     rows = iter(rows)
     first: list[tuple[int, Sequence[Any]]] = []
@@ -99,7 +104,7 @@ def _records(name: str, unit: str, rows: Rows) -> Iterator[Article | Statement]:
     columns = {column: header.index(column) for column in fields.values()}
     for number, row in chain(first[position + 1 :], rows):
         cells = _names(row)
-        if not "".join(cells).strip() or cells == header:
+        if not re.search(r"\w", "".join(cells)) or cells == header or _is_total(cells):
             continue
         with located(name, f"{unit} {number}"):
             if unit == "line" and "".join(cells[len(header) :]).strip():

@@ -8,8 +8,8 @@ from loaders.errors import InputError, located
 from loaders.fields import abstract_of, pubmed_version, split_list, year_in
 from loaders.records import Article, tidy
 
-_MEDLINE_TAG = re.compile(r"([A-Z][A-Z0-9]{1,3}) {0,2}-(?: (.*)|$)")
-_RIS_TAG = re.compile(r"\s?([A-Za-z][A-Za-z0-9])(?: {1,2}|\t)-(?:\s(.*)|$)")
+_MEDLINE_TAG = re.compile(r"([A-Z][A-Z0-9]{1,3})\s{0,2}[-–](?:\s(.*)|$)")
+_RIS_TAG = re.compile(r"\s?([A-Za-z][A-Za-z0-9])\s{1,2}[-–](?:\s(.*)|$)")
 _OHSUMED_TAG = re.compile(r"\.([IUMTPWAS])(?: (\d+))?\s*$")
 
 

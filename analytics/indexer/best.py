@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
+from analytics import arrays
 from analytics.arrays import Array, Matrix
 from analytics.bags import Weighting
 from analytics.indexer import ranker
@@ -10,10 +13,12 @@ from analytics.indexer.candidates import Candidates
 from analytics.indexer.experience import Experience
 from analytics.indexer.feedback import Feedback
 from analytics.indexer.prior import Prior
-from analytics.indexer.reading import Reading
+from analytics.indexer.reading import Reading, Summary
 from analytics.indexer.reasons import add_neighbours, explain
 from analytics.suggestions import Shortlist, Suggestion
 from analytics.vocabulary import Vocabulary
+
+_LEAST_DOUBT, _MOST_DOUBT = 0.15, 0.9
 
 
 @dataclass
@@ -30,8 +35,25 @@ class Indexer:
     def _score(self, reading: Reading) -> tuple[Candidates, Array, Matrix]:
         voters = self.feedback.voters(reading, self.weighting)
         candidates = Candidates(reading, self.experience, self.prior, also=voters @ self.feedback.accepted)
-        p = self.feedback.adjust(ranker.shipped().probabilities(candidates), candidates.slots, voters)
-        return candidates, p, voters
+        return candidates, self.feedback.adjust(self._probabilities(candidates), candidates.slots, voters), voters
+
+    @cached_property
+    def _inexperience(self) -> Experience:
+        size = self.vocabulary.size
+        return Experience.fit([], Summary.join([], size), arrays.empty(0, size))
+
+    def _probabilities(self, candidates: Candidates) -> Array:
+        """An article unlike all the indexed ones is scored mostly as if there were none, so they do it no harm."""
+        slots, p = candidates.slots, ranker.shipped().probabilities(candidates)
+        share = _MOST_DOUBT * candidates.strangeness()
+        share[share < _LEAST_DOUBT] = 0
+        if len(strange := np.unique(slots.article[share > 0])):
+            reading = Reading([candidates.reading.batch.articles[i] for i in strange], self.vocabulary)
+            untaught = Candidates(reading, self._inexperience, self.prior)
+            at, other = slots.of(strange[untaught.slots.article], untaught.slots.heading), np.zeros(len(p) + 1)
+            other[at] = ranker.shipped().probabilities(untaught)
+            p = p + share * (other[:-1] - p)
+        return p
 
     def suggest(self, reading: Reading, limit: int, allowed: Array | None = None) -> list[list[Suggestion]]:
         candidates, p, voters = self._score(reading)

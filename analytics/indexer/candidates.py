@@ -1,5 +1,7 @@
 """Candidate headings from every source, and the features by which the ranker judges them."""
 
+from functools import cached_property
+
 import numpy as np
 
 from analytics import arrays
@@ -33,7 +35,7 @@ class Candidates:
         self.use_prior = ~prior.has_seen(fingerprints(reading.batch.articles)) & (prior.tallies.articles > 0)
         self.prior_vectors = arrays.scale_rows(prior.weighting.vectors(reading.bags), self.use_prior)
         self.context = Context(
-            reading.vocabulary, experience.tallies, recalled.own_labels, prior.tallies, self.use_prior
+            reading.vocabulary, experience, recalled.own, recalled.own_labels, prior.tallies, self.use_prior
         )
         self.signals = signals = reading.signals | recalled.signals
         signals["prior linear"] = 3 * prior.scores(self.prior_vectors)
@@ -53,6 +55,11 @@ class Candidates:
         article, heading = np.divmod(np.unique(np.concatenate(keys)), max(reading.shape[1], 1))
         self.slots = Slots(article, heading, reading.shape)
 
+    def strangeness(self) -> Array:
+        """For each candidate, from 0 to 1: how far its article is from the local ones, in words and neighbours."""
+        f = self.features
+        return np.clip(-f["local words"] - 0.2, 0, 1) * np.clip((1.1 - f["local nearest"]) / 0.4, 0, 1)
+
     def _familiarity(self, f: dict[str, Array]) -> dict[str, Array]:
         """For each article, whether the local articles are more of its kind than the prior's are."""
         local, prior, x = self.experience.weighting, self.prior.weighting, self.prior_vectors
@@ -71,6 +78,7 @@ class Candidates:
             "local matches": mean(f["local count"], f["match"]),
         }
 
+    @cached_property
     def features(self) -> dict[str, Array]:
         slots, recalled, vocabulary, batch = (self.slots, self.recalled, self.reading.vocabulary, self.reading.batch)
         article, heading = slots.article, slots.heading

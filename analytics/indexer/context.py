@@ -7,18 +7,21 @@ import numpy as np
 from analytics import arrays
 from analytics.arrays import Array, Matrix
 from analytics.indexer import checktags
+from analytics.indexer.experience import Experience
 from analytics.indexer.network import probability
 from analytics.indexer.slots import Slots
 from analytics.indexer.tallies import Tallies
 from analytics.vocabulary import Vocabulary
 
 SURE = 0.1  # the probability from which a candidate speaks for others
+_TELLING = (checktags.HUMANS, checktags.ANIMALS, checktags.MALE, checktags.FEMALE, "D000328", "D002648", "D000368")
 
 
 @dataclass
 class Context:
     vocabulary: Vocabulary
-    local: Tallies
+    experience: Experience
+    own: Array
     own_labels: Matrix
     prior: Tallies
     use_prior: Array
@@ -26,7 +29,7 @@ class Context:
     def sources(self, sure: Matrix) -> list[tuple[Tallies, Matrix, Matrix]]:
         """The local pairs and the prior's, each with what may set them off and what to leave out."""
         allowed = arrays.scale_rows(sure, self.use_prior)
-        return [(self.local, sure, self.own_labels), (self.prior, allowed, arrays.empty(*sure.shape))]
+        return [(self.experience.tallies, sure, self.own_labels), (self.prior, allowed, arrays.empty(*sure.shape))]
 
     def implied(self, sure: Matrix) -> list[Matrix]:
         return [tallies.implied(allowed, own) for tallies, allowed, own in self.sources(sure)]
@@ -50,9 +53,8 @@ class Context:
             "first": 2 * p,
             "first rank": np.log1p(arrays.ranks(slots.article, p)) / 2,
             "first total": np.bincount(slots.article, p)[slots.article] / 10,
-            "first humans": slots.of_heading(p, vocabulary.number.get(checktags.HUMANS, -1)),
-            "first animals": slots.of_heading(p, vocabulary.number.get(checktags.ANIMALS, -1)),
-            "first male": slots.of_heading(p, vocabulary.number.get(checktags.MALE, -1)),
+            **{f"first {tag}": slots.of_heading(p, vocabulary.number.get(tag, -1)) for tag in _TELLING},
+            "neighbours company": 2 * np.sqrt(slots.read(self.experience.company(some, self.own))),
             "rule local": 2 * slots.read(local_rule),
             "rule prior": 2 * slots.read(prior_rule),
             "hierarchy parents": 2 * slots.read(some @ vocabulary.children),

@@ -25,6 +25,7 @@ from analytics.similarity import postings, search
 from analytics.vocabulary import Vocabulary
 from loaders.records import Article
 
+THRESHOLD = 0.31  # about half the F1 that can be reached, which is where micro-F1 peaks
 _CHUNK = 128
 _FOLDS = 3  # each holds out a seventh of the articles
 _QUERIES = 1200  # for each situation in each fold
@@ -72,7 +73,7 @@ class Collections:
                 return rng.choice(among, min(int(_QUERIES * share), len(among)), replace=False, p=weights)
 
             prior, no_prior, nothing = self.prior(rest), self.prior(rest[:0]), self.experience(rest[:0])
-            yield asked(2), nothing, prior
+            yield asked(1.5), nothing, prior
             yield asked(0.15), nothing, no_prior
             topic = self.vectors[rest] @ self.vectors[rest[:1]].toarray().ravel()
             narrow = rest[np.argsort(-topic)[: len(rest) // 10]]
@@ -84,11 +85,11 @@ class Collections:
             for collection in np.unique(self.collection):
                 inside, ours = self.collection[rest] == collection, held[self.collection[held] == collection]
                 experience, other = self.experience(rest[inside]), self.prior(rest[~inside])
-                yield asked(1.5, ours), experience, prior
+                yield asked(2, ours), experience, prior
                 yield asked(0.5, ours), experience, other
                 yield asked(0.4, ours), experience, no_prior
                 yield asked(0.3, ours), nothing, other
-                yield asked(0.9, held[self.collection[held] != collection]), experience, prior
+                yield asked(0.6, held[self.collection[held] != collection]), experience, prior
 
 
 def fit_ranker(data: Collections, rows: Array, report: Callable[[str], None] = print, seed: int = 0) -> Ranker:
@@ -98,7 +99,7 @@ def fit_ranker(data: Collections, rows: Array, report: Callable[[str], None] = p
     for asked, experience, prior in data.situations(rows, rng):
         for found, right in data.candidates(asked, experience, prior, titles=0.04) if len(asked) else ():
             context = partial(found.context.features, found.slots)
-            examples.append((context, table(found.features()).astype(np.float16), right))
+            examples.append((context, table(found.features).astype(np.float16), right))
     y = np.concatenate([right for _, _, right in examples])
 
     def thinned(tables: Iterator[Array], share: Array) -> tuple[Array, Array, Array]:
@@ -114,7 +115,7 @@ def fit_ranker(data: Collections, rows: Array, report: Callable[[str], None] = p
     report("Fitting the second network")
     tables = (np.hstack([x, table(context(first))]) for (context, x, _), first in zip(examples, logits))
     x, right, weights = thinned(tables, np.where(y, 1, np.clip(15 * probability(np.concatenate(logits)), 0.05, 1)))
-    together = Network.fit(x, right, weights, (128, 48), 8)
+    together = Network.fit(x, right, weights, (128, 48), 9)
     report("Fitting the prior")
     prior = Prior.fit(data.summary.where(rows), data.labels[rows], data.vocabulary)
-    return Ranker(prior, alone, together, 0.3)
+    return Ranker(prior, alone, together, THRESHOLD)

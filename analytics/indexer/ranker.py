@@ -22,7 +22,7 @@ class Ranker:
     threshold: float  # from which a heading is recommended
 
     def probabilities(self, candidates: Candidates) -> Array:
-        features = table(candidates.features())
+        features = table(candidates.features)
         context = table(candidates.context.features(candidates.slots, self.alone.logits(features)))
         return probability(self.together.logits(np.vstack([features.T, context.T]).T))
 

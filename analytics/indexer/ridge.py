@@ -18,7 +18,7 @@ from analytics.similarity import postings, search
 FREQUENT = 4_000  # features with weights
 MODELLED = 3_000  # headings with weights; rarer ones are scored by the rare features alone
 PENALTY = 0.1
-_LOCAL = 64  # articles in a query's own regression
+_LOCAL = 80  # articles in a query's own regression
 _RARE_IN_QUERY = 96
 
 

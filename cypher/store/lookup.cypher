@@ -86,20 +86,27 @@ RETURN collect(h.id);
 
 // name: heading
 MATCH (h:Term {id: $id})
-RETURN h {.id, .name, .synonyms, .treeNumbers, .scopeNote, retired: h:Retired,
-  ancestors: COLLECT { MATCH (above:Heading) WHERE above.id IN h.ancestors RETURN above {.id, .name, .treeNumbers} },
-  children: COLLECT { MATCH (below)-[:CHILD_OF]->(h) RETURN below {.id, .name} ORDER BY below.name },
-  statements: COLLECT {
-    MATCH (h)-[s:STATEMENT]-(t) WHERE s.weight > 0
-    RETURN {id: t.id, name: t.name, weight: s.weight, support: s.support, heading: t:Heading}
-    ORDER BY s.weight DESC, t.id LIMIT 14
-  },
-  articles: COLLECT {
-    MATCH (a)-[s:ANNOTATED_WITH|INDEXED_WITH|ACCEPTED]->(h)
-    WHERE coalesce(s.recommended, true) AND NOT EXISTS { (a)-[:REJECTED]->(h) }
-    WITH a, max(coalesce(s.score, 1.0)) AS score ORDER BY score DESC, a.id LIMIT 15
-    RETURN {id: a.id, title: a.title, score: score}
-  }};
+CALL (h) {
+  MATCH (a)-[s:ANNOTATED_WITH|INDEXED_WITH|ACCEPTED]->(h)
+  WHERE coalesce(s.recommended, true) AND NOT EXISTS { (a)-[:REJECTED]->(h) }
+  WITH a, max(coalesce(s.score, 1.0)) AS score ORDER BY score DESC, a.id LIMIT 15
+  RETURN collect({id: a.id, title: a.title, score: score}) AS articles
+}
+CALL (h) {
+  MATCH (h)-[s:STATEMENT]-(t) WHERE s.weight > 0
+  WITH s, t ORDER BY s.weight DESC, t.id LIMIT 14
+  RETURN collect({id: t.id, name: t.name, weight: s.weight, heading: t:Heading}) AS statements
+}
+CALL (h) {
+  MATCH (above:Heading) WHERE above.id IN h.ancestors
+  RETURN collect(above {.id, .name, .treeNumbers}) AS ancestors
+}
+CALL (h) {
+  MATCH (below)-[:CHILD_OF]->(h)
+  WITH below ORDER BY below.name
+  RETURN collect(below {.id, .name}) AS children
+}
+RETURN h {.id, .name, .synonyms, .treeNumbers, .scopeNote, retired: h:Retired, ancestors, children, statements, articles};
 
 // name: terms
 UNWIND $ids AS id

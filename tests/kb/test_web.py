@@ -14,10 +14,10 @@ from support import command, cypher, written
 
 from kb import Article
 
-TEXT = "We gave inhaled budesonide to 40 children with asthma. Cough eased. Budesonide is safe in children."
+TEXT = "We gave inhaled budesonide to 40 children with asthma. Cough eased. CONCLUSION: Budesonide is safe in children."
 TOKEN = "0123456789abcdef"
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 @contextmanager

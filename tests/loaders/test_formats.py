@@ -95,6 +95,16 @@ def test_json(tmp_path, layout):
     assert list(read(written(tmp_path, "x", layout.format(row)))) == [expected]
 
 
+def test_valid_utf8_is_never_taken_for_another_encoding(tmp_path):
+    [article] = read(written(tmp_path, "a.nbib", "PMID- 1\nTI\xa0 – Sjögren syndrome in a 苞堕井皋 long title.\n"))
+    assert article.title == "Sjögren syndrome in a 苞堕井皋 long title."
+
+
+def test_a_spreadsheets_thousands_and_total(tmp_path):
+    file = written(tmp_path, "a.csv", 'id,pmid,title\n1,"12,345,678",A\n---,---,---\nTotal,12345678,\n')
+    assert list(read(file)) == [Article("A", pmid="12345678", local_id="1")]
+
+
 def test_workbook(tmp_path):
     book = openpyxl.Workbook()
     for row in (
