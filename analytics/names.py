@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from loaders.records import Heading, Supplement
@@ -21,13 +22,18 @@ class Indexed(NamedTuple):
 
 class Names:
     def __init__(self, terms: Sequence[Heading | Supplement], former: Iterable[tuple[str, str]] = ()) -> None:
-        """`former` pairs a name or an id that has left MeSH with the id that it means."""
-        self.ids = {name_key(name): term_id for name, term_id in former}
-        self.ids |= {name_key(name): term.id for term in reversed(terms) for name in term.synonyms}
-        self.ids |= {name_key(name): term.id for term in reversed(terms) for name in (term.name, term.id)}
+        """`former` pairs a name that has left MeSH with the id that it means."""
+        self.terms, self.former = terms, list(former)
+        self.known = {term.id for term in terms} | {term_id for _, term_id in self.former}
+
+    @cached_property
+    def _by_name(self) -> dict[str, str]:
+        found = {name_key(name): term_id for name, term_id in self.former}
+        found |= {name_key(name): term.id for term in reversed(self.terms) for name in term.synonyms}
+        return found | {name_key(name): term.id for term in reversed(self.terms) for name in (term.name, term.id)}
 
     def find(self, name: str) -> str | None:
-        return self.ids.get(name_key(name))
+        return name if name in self.known else self._by_name.get(name_key(name))
 
     def resolve(self, indexing: Iterable[str]) -> dict[str, Indexed]:
         """The headings of an article's `indexing`. Those that MeSH lacks are left out."""
@@ -39,7 +45,7 @@ class Names:
             # A name may hold a slash itself, so take the longest start that names a heading.
             sizes = (n for n in range(len(parts), 1, -1) if self.find("/".join(parts[:n])))
             size = next(sizes, 1)
-            heading = (given[1] and self.ids.get(given[1].lower())) or self.find("/".join(parts[:size]))
+            heading = given[1] if given[1] in self.known else self.find("/".join(parts[:size]))
             if heading:
                 before = result.get(heading, Indexed(False, []))
                 qualifiers = before.qualifiers + [q for part in parts[size:] if (q := part.strip("* "))]

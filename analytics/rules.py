@@ -8,10 +8,11 @@ import numpy as np
 
 from analytics import arrays, mining
 from analytics.arrays import Matrix
+from analytics.hierarchy import places
 from analytics.mining import Found, Mining
 from analytics.tensors import RELATED_TO, Tensor
-from analytics.vocabulary import Vocabulary
-from loaders.records import digest
+from analytics.vocabulary import Vocabulary, incidence
+from loaders.records import Heading, digest
 
 INDEXED_WITH = "indexed_with"
 BEST_EACH = 3  # rules stored for an antecedent
@@ -56,9 +57,11 @@ def describe(found: Found, atoms: Sequence[Atom], name: Callable[[str], str], ba
     return rules
 
 
-def mesh_base(vocabulary: Vocabulary) -> Matrix:
+def mesh_base(headings: Sequence[Heading]) -> Matrix:
     """s/<p,o> of the paper's second knowledge base: related_to for each parent, child and sibling."""
-    return arrays.binary(vocabulary.parents + vocabulary.children + vocabulary.siblings)
+    tree = places(sorted(headings, key=lambda heading: heading.id))
+    links = incidence([p.parents + p.siblings for p in tree.values()], {key: i for i, key in enumerate(tree)})
+    return arrays.binary(links + links.T)
 
 
 @dataclass
@@ -68,8 +71,8 @@ class MeshRules:
     found: Found
 
     @staticmethod
-    def mine(vocabulary: Vocabulary) -> "MeshRules":
-        return MeshRules(mining.best(mining.mine(mesh_base(vocabulary), Mining()), BEST_EACH, MOST_COMPOUND))
+    def mine(headings: Sequence[Heading]) -> "MeshRules":
+        return MeshRules(mining.best(mining.mine(mesh_base(headings), Mining()), BEST_EACH, MOST_COMPOUND))
 
 
 def mine_indexing(labels: Matrix) -> Found:

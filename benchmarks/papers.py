@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from analytics import measures, mining, rules
-from analytics.vocabulary import Vocabulary
 from benchmarks.measure import DATA, MESH, NEW, OLD, Scratch, hardware, print_table, score, scratch
 from kb import Article, Heading, KnowledgeBase
 from kb.annotating import METHODS
@@ -104,7 +103,7 @@ def fulltext(meshkb: Scratch) -> None:
 
 
 def mesh_rules() -> None:
-    base = rules.mesh_base(Vocabulary.of(record for record in read(MESH) if isinstance(record, Heading)))
+    base = rules.mesh_base([record for record in read(MESH) if isinstance(record, Heading)])
     start = time.perf_counter()
     found = mining.mine(base, mining.Mining())
     stored, seconds = mining.best(found, rules.BEST_EACH, rules.MOST_COMPOUND), time.perf_counter() - start

@@ -126,9 +126,9 @@ class KnowledgeBase:
         return decisions.decide(self.store, article, heading, None, None, corpus)
 
     def remove(self, *ids: str, corpus: str | None = None, force: bool = False) -> int:
-        """Articles, or a whole corpus. Without `force`, refuses to take decisions along."""
-        if bool(ids) == bool(corpus):
-            raise InputError("Name either articles or a corpus to remove")
+        """Articles, or without any a whole corpus. Without `force`, refuses to take decisions along."""
+        if not (ids or corpus):
+            raise InputError("Name the articles or the corpus to remove")
         with self.store.writing():
             return articles.remove(self.store, ids, corpus, force)
 

@@ -1,11 +1,13 @@
 """Keeping a family of edges equal to what it should be, by writing only the nodes that differ."""
 
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any
 
 import cypher
 from kb.store import Step, Store
+from kb.workers import in_background
 from loaders.records import digest
 
 BATCH = 20_000  # edges in a transaction
@@ -62,6 +64,7 @@ class Sync:
         self.written = self._size = 0
         self._batch: list[Pending] = []
         self._rows: list[Any] = []
+        self._writing: Future[None] | None = None
 
     def put(self, node: str, edges: Edges, extra: Any = None) -> None:
         wanted = f"{digest(edges, extra)}:{len(edges)}" if edges or extra else None
@@ -75,9 +78,15 @@ class Sync:
             self._flush()
 
     def _flush(self) -> None:
-        if self._rows:
-            clear = (self.family.statement("clear"), {"ids": [row[0] for row in self._rows]})
-            self.store.write(*self.before(self._batch), clear, (self.family.statement("create"), {"rows": self._rows}))
+        """The next batch is gathered while this one is written."""
+        steps = [
+            *self.before(self._batch),
+            (self.family.statement("clear"), {"ids": [row[0] for row in self._rows]}),
+            (self.family.statement("create"), {"rows": self._rows}),
+        ]
+        if self._writing:
+            self._writing.result()
+        self._writing = in_background(lambda: self.store.write(*steps)) if self._rows else None
         self._batch, self._rows, self._size = [], [], 0
 
     def finish(self) -> int:
@@ -85,6 +94,8 @@ class Sync:
         for node in list(self.stored):
             self.put(node, [])
         self._flush()
+        if self._writing:
+            self._writing.result()
         return self.written
 
 

@@ -70,9 +70,10 @@ def _is_file(word: str) -> bool:
 def _identifiers(words: Sequence[str], normalise: Callable[[str], str], kind: str) -> list[str]:
     ids = []
     for word in words:
-        for given in (
-            [key for row in read_rows(Path(word)) for key in row] if _is_file(word) else re.findall(r"[^\s,]+", word)
-        ):
+        rows = read_rows(Path(word)) if _is_file(word) else [re.findall(r"[^\s,]+", word)]
+        if len(rows) > 1 and max(map(len, rows)) > 1:
+            raise InputError(f"{word}: has several columns; a list has one id on each line, or all on one")
+        for given in (key for row in rows for key in row):
             with located(word, "in the list"):
                 if not normalise(given):
                     raise ValueError(f"{given!r} is not a {kind}")
@@ -96,9 +97,14 @@ def pubmed(kb: KnowledgeBase, what: Sequence[str], corpus: str = "pubmed") -> Co
     return report
 
 
+def _prefixed(given: str) -> str:
+    """A bare number may well be a PMID."""
+    return as_pmcid(given) if given.upper().startswith("PMC") else ""
+
+
 def pmc(kb: KnowledgeBase, pmcids: Sequence[str], corpus: str = "pmc") -> Counter[str]:
     with web.client() as http:
-        return _records(kb, Eutils(http), "pmc", _identifiers(pmcids, as_pmcid, "PMCID"), corpus)
+        return _records(kb, Eutils(http), "pmc", _identifiers(pmcids, _prefixed, "PMCID such as PMC3168302"), corpus)
 
 
 def _records(kb: KnowledgeBase, eutils: Eutils, database: str, ids: Sequence[str], corpus: str) -> Counter[str]:

@@ -3,6 +3,7 @@
 import json
 import secrets
 import shutil
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,7 +18,7 @@ from analytics.related import Related
 from analytics.rules import MeshRules
 from analytics.tensors import RATES
 from analytics.vocabulary import Vocabulary
-from kb.workers import Saved
+from kb.workers import Saved, forget_opened
 from loaders.errors import InputError
 
 T = TypeVar("T")
@@ -115,6 +116,11 @@ class Models:
     @property
     def indexer(self) -> Saved:
         return Saved(_indexer, tuple(self.saved(kind) for kind in (Vocabulary, Experience, Feedback, Weighting)))
+
+    def discard(self, parts: Iterable[str]) -> None:
+        for part in parts:
+            shutil.rmtree(self.root / self.build.folders[part], ignore_errors=True)
+            forget_opened()
 
     def discard_others(self) -> None:
         for folder in self.root.iterdir():

@@ -57,6 +57,7 @@ class Store:
         self.driver, self.database, self.place = driver, database, place
         self._writer = threading.RLock()
         self._locked = False
+        self._one_at_a_time = threading.Lock()  # two transactions would deadlock on hubs such as Humans
 
     @contextmanager
     def session(self, **options: Any) -> Iterator[neo4j.Session]:
@@ -98,7 +99,7 @@ class Store:
             for text, parameters in steps:
                 transaction.run(text, parameters).consume()
 
-        with self.session() as session:
+        with self._one_at_a_time, self.session() as session:
             session.execute_write(work)
 
     def write_rows(self, name: str, rows: Iterable[Any], *also: Step, size: int = 5_000) -> None:

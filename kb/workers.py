@@ -47,6 +47,17 @@ def _thread_pools() -> ThreadpoolController:
     return ThreadpoolController()
 
 
+def _pool() -> Any:
+    import loky
+
+    # Idle workers leave, which frees their memory between stages and ends them if we are killed.
+    return loky.get_reusable_executor(timeout=8, env=_ONE_THREAD, initializer=gc.set_threshold, initargs=GC_THRESHOLD)
+
+
+def on_another_core(function: Callable[[Any], T], argument: Any) -> Future[T]:
+    return _pool().submit(function, argument)
+
+
 def _call(function: Callable[..., T], chunk: Any, *arguments: Any) -> T:
     with _thread_pools().limit(limits=1):  # the same rounding wherever a chunk is done
         return function(chunk, *(a.get() if isinstance(a, Saved) else a for a in arguments))
@@ -84,10 +95,7 @@ class Workers:
     def _on_cores(self, function: Callable[..., T], chunks: Iterator[Any], arguments: tuple) -> Iterator[T]:
         import loky
 
-        # Idle workers leave, which frees their memory between stages and ends them if we are killed.
-        pool = loky.get_reusable_executor(
-            timeout=8, env=_ONE_THREAD, initializer=gc.set_threshold, initargs=GC_THRESHOLD
-        )
+        pool = _pool()
         try:
             yield from _windowed((pool.submit(_call, function, c, *arguments) for c in chunks), 3 * loky.cpu_count())
         except loky.BrokenProcessPool:

@@ -25,5 +25,5 @@ def located(name: str, place: str) -> Iterator[None]:
     """Report a bad value with the file and the place that hold it."""
     try:
         yield
-    except ValueError as error:
+    except (ValueError, OverflowError) as error:
         raise InputError(f"{name}, {place}: {error}") from None

@@ -77,7 +77,7 @@ def _items(source: Source, prefix: str) -> Iterator[Article | Statement]:
     except ijson.JSONError as error:
         cause = str(error).splitlines()[0]
         raise InputError(f"{source.name}, record {number}: truncated, malformed or not UTF-8 ({cause})") from None
-    except ValueError as error:
+    except (ValueError, OverflowError) as error:
         raise InputError(f"{source.name}, record {number}: {error}") from None
 
 

@@ -70,4 +70,6 @@ def read_trees(name: str, text: str) -> Iterator[Heading]:
             numbers[found[1]].append(found[2])
         elif line and numbers:
             raise InputError(f"{name}, line {place}: expected a name, a semicolon and a tree number")
+    if not numbers:
+        raise InputError(f"{name}: neither a MeSH tree file nor a table with a title or an abstract column")
     return (Heading(PROVISIONAL + title, title, tree_numbers=places) for title, places in numbers.items())

@@ -29,6 +29,7 @@ _TAGGED = (
     (r"[^;\t\n]+[;\t] ?[A-Z]\d\d[.\d]*\s*\n[^;\t\n]+[;\t] ?[A-Z]\d\d[.\d]*\s*$", mesh.read_trees),
 )
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab"}
+_EXPORTS = {*_TABLE_SUFFIXES, ".ris", ".nbib", ".xml", ".nxml", ".jsonl"}  # never skipped: these should be readable
 _NOT_PROSE = {".ris", ".nbib", ".xml", ".nxml", ".json", ".jsonl", ".bib", ".enw", ".bin", ".md5", ".rtf"}
 _ABSTRACT_WITHIN = 6_000  # characters; a longer plain text is a full text
 
@@ -42,10 +43,13 @@ def read(path: Path | str) -> Iterator[Record]:
 
 def read_sources(found: Iterable[Source]) -> Iterator[Record]:
     for source in found:
+        if source.in_collection and re.search(r"(?i)(^|[/:])(readme|licen[cs]e)[^/]*$", source.name):
+            log.warning("Skipped %s", source.name)
+            continue
         try:
             yield from _read_source(source)
         except UnknownFormatError as error:
-            if not source.in_collection or PurePath(source.name).suffix.lower() in _TABLE_SUFFIXES:
+            if not source.in_collection or PurePath(source.name).suffix.lower() in _EXPORTS:
                 raise
             log.warning("Skipped %s", error)  # figures and PDFs lie beside full texts
 
@@ -86,11 +90,11 @@ def decode(name: object, data: bytes) -> str:
 
 
 def _read_text(name: str, text: str) -> Iterator[Record]:
-    for pattern, reader in _TAGGED:
-        if re.search("^ ?" + pattern, text[:4096], re.M):
-            return reader(name, text)
     suffix = PurePath(name.lower().removesuffix(".gz")).suffix
     known, separator = tables.find_separator(text)
+    for pattern, reader in _TAGGED:
+        if re.search("^ ?" + pattern, text[:4096], re.M) and not (reader is mesh.read_trees and known > 1):
+            return reader(name, text)
     lines = [line for line in text[: 2**16].split("\n") if line.strip()][:10]
     tabular = len(lines) > 1 and all(line.count("\t") > 1 for line in lines)
     if known > 1 or suffix in _TABLE_SUFFIXES or tabular:

@@ -47,8 +47,8 @@ def as_pmcid(value: object) -> str:
 
 def as_doi(value: object) -> str:
     text = str(value)
-    found = re.search(r"\b10\.\d{4,9}/\S{1,300}", unquote(text) if "://" in text else text)
-    return found[0].lower() if found else ""
+    found = re.search(r"\b10\.\d{4,9}/\S{1,300}", unquote(re.split("[?#]", text)[0]) if "://" in text else text)
+    return found[0].lower().rstrip(".,;") if found else ""
 
 
 class Section(NamedTuple):
@@ -111,7 +111,7 @@ class Article:
         self.pmid = as_pmid(self.pmid) if self.pmid else ""
         self.pmcid = as_pmcid(self.pmcid) if self.pmcid else ""
         self.doi = as_doi(self.doi) if self.doi else ""
-        self.local_id = "" if self.local_id is None else str(self.local_id).strip()
+        self.local_id = "" if self.local_id is None else tidy(str(self.local_id))
         if len(self.local_id) > MAX_NAME:
             raise ValueError(f"an id may hold at most {MAX_NAME:,} characters")
 
@@ -123,8 +123,10 @@ class Article:
     @property
     def id(self) -> str:
         """The PMID, else the PMCID, else the DOI, else a hash of the record."""
-        if self.identifiers:
-            return self.identifiers[0]
+        return self.identifiers[0] if self.identifiers else self.hash_id
+
+    @property
+    def hash_id(self) -> str:
         text = (self.title, self.abstract, self.body)
         return "h:" + digest(text, self.local_id, self.authors, self.year, self.journal)
 

@@ -45,9 +45,12 @@ def read_delimited(name: str, text: str, separator: str) -> Iterator[Article | S
         unquoted = separator == "\t" and not _parses(text, separator)
         quoting: Any = csv.QUOTE_NONE if unquoted else csv.QUOTE_MINIMAL
         reader = csv.reader(io.StringIO(text), delimiter=separator, quoting=quoting, strict=True, skipinitialspace=True)
-        line = 1
+        line, last, narrowest = 1, text.count("\n") + 1, 0
         try:
             for row in reader:
+                if reader.line_num == last and "".join(row).strip() and len(row) < narrowest:
+                    raise csv.Error("the last row has too few cells and no line end")
+                narrowest = min(narrowest or len(row), len(row)) if len(row) > 2 else narrowest
                 yield line, row
                 line = reader.line_num + 1
         except csv.Error as error:

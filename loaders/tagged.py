@@ -10,6 +10,7 @@ from loaders.records import Article, tidy
 
 _MEDLINE_TAG = re.compile(r"([A-Z][A-Z0-9]{1,3})\s{0,2}[-–](?:\s(.*)|$)")
 _RIS_TAG = re.compile(r"\s?([A-Za-z][A-Za-z0-9])\s{1,2}[-–](?:\s(.*)|$)")
+_STRICT_RIS_TAG = re.compile(_RIS_TAG.pattern.replace("{1,2}", "{2}"))
 _OHSUMED_TAG = re.compile(r"\.([IUMTPWAS])(?: (\d+))?\s*$")
 
 
@@ -59,9 +60,9 @@ def _read(
 
 
 def read_medline(name: str, text: str) -> Iterator[Article]:
-    # PubMed ends every journal record with its SO line, so one without it, after others with it, is cut off.
+    # PubMed ends every journal record with its SO line, so one without it is cut off.
     before, _, last = text.rpartition("\nPMID")
-    cut = "\nSO  -" in before and not re.search(r"\n(SO  |BTI )-", last)
+    cut = ("\nSO  -" in before or "\nLR  -" in last) and not re.search(r"\n(SO  |BTI )-", last)
     yield from _read(name, before if cut else text, _MEDLINE_TAG, "PMID", "", _medline)
     if cut:
         line = before.count("\n") + 2
@@ -87,7 +88,9 @@ def _medline(fields: _Fields) -> Article:
 
 
 def read_ris(name: str, text: str) -> Iterator[Article]:
-    return _read(name, text, _RIS_TAG, "TY", "ER", _ris)
+    # Where tags have their two spaces, a wrapped line such as "IL - 6 rose" is text.
+    tag = _STRICT_RIS_TAG if re.search(r"^\ufeff?TY  -", text[:4096], re.M) else _RIS_TAG
+    return _read(name, text, tag, "TY", "ER", _ris)
 
 
 def _ris(fields: _Fields) -> Article:
@@ -110,7 +113,7 @@ def _ris(fields: _Fields) -> Article:
 
 def _ris_pmid(fields: _Fields) -> str:
     """RIS has no tag for a PMID. A bare number counts only in the tag where its vendor puts one."""
-    vendor = " ".join(fields.all("DB", "DP", "UR")).lower()
+    vendor = " ".join(fields.all("DB", "DP") + [url for url in fields.all("UR") if "embase.com" in url]).lower()
     tags = ["PM"]
     if "embase" in vendor:
         tags.append("C5")
@@ -121,7 +124,7 @@ def _ris_pmid(fields: _Fields) -> str:
     bare = [value for value in fields.all(*tags) if re.fullmatch(r"[0-9]{1,8}", value)]
     named = r"(?:PUBMED |\S*pubmed\.ncbi\.nlm\.nih\.gov/|\S*ncbi\.nlm\.nih\.gov/pubmed/)([0-9]{1,9})\b"
     marked = [found[1] for value in fields.all("C3", "UR") if (found := re.match(named, value))]
-    return next(iter(bare + marked), "")
+    return next(iter(marked + bare), "")
 
 
 def read_ohsumed(name: str, text: str) -> Iterator[Article]:

@@ -57,6 +57,7 @@ _NOT_PLURAL = FUNCTION_WORDS | set(
 )
 _GREEK = str.maketrans(_pairs("α:alpha β:beta γ:gamma δ:delta ε:epsilon κ:kappa λ:lambda μ:mu ω:omega"))
 _BRITISH = re.compile(r"(?<=[hnmcfc])ae(?=[mscl].)|(?<=p)ae(?=d)|^ae(?=ti)|^oe(?=[ds])|(?<=f)oe(?=t)|(?<=[hn])oe(?=a)")
+_MAY_BE_BRITISH = re.compile("ae|oe|our|is[aei]|re$|sulph|leuco")  # one search that spares most words the six below
 _SPELLINGS = (
     (re.compile(r"(?<=\w{3})our(?=$|al$)"), "or"),
     (re.compile(r"(?<=\w{4})is(?=ation$|ed$|ing$)"), "iz"),
@@ -104,7 +105,10 @@ def plain(token: str) -> str:
     if not word.isascii():
         word = "".join(c for c in unicodedata.normalize("NFKD", word) if not unicodedata.combining(c))
         word = word.translate(_GREEK)
-    word = _BRITISH.sub("e", singular(word))
+    word = singular(word)
+    if not _MAY_BE_BRITISH.search(word):
+        return word
+    word = _BRITISH.sub("e", word)
     for pattern, american in _SPELLINGS:
         word = pattern.sub(american, word)
     return word

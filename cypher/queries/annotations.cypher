@@ -2,7 +2,9 @@
 WITH "demo-01" AS article  // an article's id, or its own id in a file
 CALL (article) {
   MATCH (a:Article {id: article}) RETURN a
-  UNION MATCH (a:Article {localId: article}) RETURN a
+  UNION
+  MATCH (a:Article {localId: article}) WHERE NOT EXISTS { (:Article {id: article}) }
+  RETURN a ORDER BY a.id LIMIT 1
 }
 MATCH (a)-[:ANNOTATED_WITH|ACCEPTED]->(h:Heading)
 WITH DISTINCT a, h

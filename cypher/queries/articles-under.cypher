@@ -6,7 +6,10 @@ MATCH (h:Heading) WHERE h = top OR top.id IN h.ancestors
 MATCH (h)<-[r:ACCEPTED|INDEXED_WITH|ANNOTATED_WITH]-(a)
 WHERE coalesce(r.recommended, true)
 WITH a, h, max(coalesce(r.score, 1.0)) AS score
-WHERE COUNT { (h)<-[:REJECTED]-() } = 0 OR NOT EXISTS { (a)-[:REJECTED]->(h) }
+WHERE COUNT { (h)<-[:REJECTED]-() } = 0 OR NOT EXISTS {
+  (a)-[x:REJECTED]->(h)
+  WHERE NOT EXISTS { (a)-[y:ACCEPTED]->(h) WHERE y.at > x.at OR (y.at IS NULL AND x.at IS NOT NULL) }
+}
 WITH a, max(score) AS score, collect(h) AS under
 ORDER BY score DESC, a.id LIMIT 100
 RETURN a.id AS id, a.localId AS localId, a.year AS year, a.title AS title, score, [h IN under | h.name] AS headings

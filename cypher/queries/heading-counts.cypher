@@ -3,7 +3,8 @@
 WITH "" AS corpus  // a corpus's name, or "" for all
 MATCH (a:Article) WHERE (corpus = '' OR EXISTS { (a)-[:IN_CORPUS]->(:Corpus {name: corpus}) })
 CALL (a) {
-  WITH [(a)-[:REJECTED]->(h) | h] AS rejected
+  WITH [(a)-[x:REJECTED]->(h)
+      WHERE NOT EXISTS { (a)-[y:ACCEPTED]->(h) WHERE y.at > x.at OR (y.at IS NULL AND x.at IS NOT NULL) } | h] AS rejected
   MATCH (a)-[r:ACCEPTED|INDEXED_WITH|ANNOTATED_WITH]->(h)
   WHERE (type(r) <> 'ANNOTATED_WITH' OR r.recommended) AND NOT h IN rejected
   RETURN DISTINCT h

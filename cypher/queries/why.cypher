@@ -3,7 +3,9 @@ WITH "demo-01" AS article,  // an article's id, or its own id in a file
      "Asthma" AS heading  // a heading's name or id
 CALL (article) {
   MATCH (a:Article {id: article}) RETURN a
-  UNION MATCH (a:Article {localId: article}) RETURN a
+  UNION
+  MATCH (a:Article {localId: article}) WHERE NOT EXISTS { (:Article {id: article}) }
+  RETURN a ORDER BY a.id LIMIT 1
 }
 MATCH (h:Heading) WHERE h.name = heading OR h.id = heading
 OPTIONAL MATCH (a)-[s:ANNOTATED_WITH]->(h)

@@ -121,3 +121,8 @@ RETURN c.fetched;
 UNWIND $rows AS row
 MATCH (c:Corpus {name: row.corpus})
 SET c.fetched = coalesce(c.fetched, []) + row.file;
+
+// name: resolve_own
+MATCH (a:Article {localId: $given})
+WITH a WHERE a.id <> $given
+RETURN a.id AS id ORDER BY id;

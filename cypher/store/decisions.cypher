@@ -3,7 +3,12 @@
 // name: all
 MATCH (a:Article)-[d:ACCEPTED|REJECTED]->(h:Term)
 WHERE $corpus IS NULL OR EXISTS { (a)-[:IN_CORPUS]->(:Corpus {name: $corpus}) }
-RETURN a.id AS id, a.localId AS localId, h.id AS heading, h.name AS name, toLower(type(d)) AS decision,
+WITH a, d, h, COLLECT {
+  MATCH (a)-[r:IN_CORPUS]->(c) WHERE $corpus IS NULL OR c.name = $corpus
+  UNWIND r.localIds AS own
+  RETURN own ORDER BY own <> a.localId, own
+}[0] AS localId
+RETURN a.id AS id, localId, h.id AS heading, h.name AS name, toLower(type(d)) AS decision,
        d.by AS by, toStringOrNull(d.at) AS at, h:Retired AS retired
 ORDER BY id, heading, d.at, decision;
 

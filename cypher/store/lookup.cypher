@@ -88,7 +88,10 @@ RETURN collect(h.id);
 MATCH (h:Term {id: $id})
 CALL (h) {
   MATCH (a)-[s:ANNOTATED_WITH|INDEXED_WITH|ACCEPTED]->(h)
-  WHERE coalesce(s.recommended, true) AND NOT EXISTS { (a)-[:REJECTED]->(h) }
+  WHERE coalesce(s.recommended, true) AND NOT EXISTS {
+  (a)-[x:REJECTED]->(h)
+  WHERE NOT EXISTS { (a)-[y:ACCEPTED]->(h) WHERE y.at > x.at OR (y.at IS NULL AND x.at IS NOT NULL) }
+}
   WITH a, max(coalesce(s.score, 1.0)) AS score ORDER BY score DESC, a.id LIMIT 15
   RETURN collect({id: a.id, title: a.title, score: score}) AS articles
 }

@@ -52,3 +52,17 @@ RETURN collect(s {.id, .name, .synonyms, .mappedTo, .scopeNote});
 UNWIND $rows AS row
 MERGE (s:Term {id: row.id})
 SET s += row, s:Supplement;
+
+// name: drop_supplements
+UNWIND $rows AS id
+MATCH (s:Term {id: id})
+REMOVE s:Supplement;
+
+// name: dropped
+MATCH (t:Term) WHERE NOT t:Heading|Retired|Supplement|Phrase AND NOT EXISTS { (t)-[:STATES|ACCEPTED|REJECTED]-() }
+RETURN collect(t.id);
+
+// name: delete_terms
+UNWIND $rows AS id
+MATCH (t:Term {id: id})
+DETACH DELETE t;

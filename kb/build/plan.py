@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from analytics import rules as mined
+from analytics.arrays import Matrix
 from analytics.bags import Weighting
 from analytics.indexer.experience import Experience
+from analytics.indexer.reading import Summary
 from analytics.names import Names
 from analytics.related import Related, describe
 from analytics.text.mentions import pipeline
@@ -19,11 +21,12 @@ from kb.facts import articles, decisions, mesh
 from kb.models import Build, Models, Settings, new_folder
 from kb.progress import stage
 from kb.store import Store, step
-from kb.workers import Workers, forget_opened, in_background
+from kb.workers import Workers, forget_opened, in_background, on_another_core
 from loaders.errors import InputError
 from loaders.records import digest
 
 FULL_FROM = 0.1  # the share of the articles that may change between full builds
+_LARGE_MESH = 5_000  # headings, from which mining them is worth a process
 
 
 def _decisions_digest(decided: annotations.Decided) -> str:
@@ -109,58 +112,78 @@ def _drop_unused_phrases(store: Store) -> None:
     store.write_rows("build.delete_phrases", store.value("build.unused_phrases"))
 
 
-def _vocabulary(store: Store) -> Vocabulary:
-    headings, supplements = mesh.headings(store), mesh.supplements(store)
-    names = Names(headings if supplements else [])
-    for supplement in supplements:
-        supplement.mapped_to = mesh.mapped_ids(supplement.mapped_to, names)
-    return Vocabulary.of(headings, supplements)
+def _index_mesh(store: Store, models: Models) -> None:
+    with stage("Indexing and mining MeSH"):
+        headings = mesh.headings(store)
+        mining = on_another_core(mined.MeshRules.mine, headings) if len(headings) > _LARGE_MESH else None
+        supplements, names = mesh.supplements(store), Names(headings)
+        for supplement in supplements:
+            supplement.mapped_to = mesh.mapped_ids(supplement.mapped_to, names)
+        models.save(Vocabulary.of(headings, supplements))
+        models.save(mining.result() if mining else mined.MeshRules.mine(headings))
+
+
+def _folders(state: State) -> dict[str, str]:
+    """Models that are only made again keep their names, so that other machines' caches of them stay good."""
+    folders, last = new_folder("mesh") | new_folder("full") | new_folder("latest"), state.models
+    if last is None or last.outdated_mesh:
+        return folders
+    same = not (state.marker.get("needsFull") or state.changed()) and last.build.settings == asdict(state.settings)
+    kept = [part for part in folders if part == "mesh" or (same and not last.present())]
+    last.discard(part for part in kept if part != "mesh" or not last.present("mesh"))
+    return folders | {part: last.build.folders[part] for part in kept}
 
 
 def _full(store: Store, folder: Path, workers: Workers, state: State) -> Models:
     ids, last = articles.ids_in(store), state.models
     same_mesh = last and not last.outdated_mesh and last.present("mesh")
-    folders = (
-        (last.build.folders if last and same_mesh else new_folder("mesh")) | new_folder("full") | new_folder("latest")
-    )
-    record = Build(folders, state.marker["meshRevision"], articles=len(ids), settings=asdict(state.settings))
+    record = Build(_folders(state), state.marker["meshRevision"], articles=len(ids), settings=asdict(state.settings))
     models = Models(folder, state.marker, record)
     if not same_mesh:
-        with stage("Indexing MeSH"):
-            models.save(_vocabulary(store))
-        with stage("Mining MeSH"):
-            models.save(mined.MeshRules.mine(models.get(Vocabulary)))
+        _index_mesh(store, models)
     vocabulary = models.get(Vocabulary)
     record.headings = vocabulary.size
     summary, labels = extraction.extract(store, workers, models, ids, all_articles=True)
     labels = annotations.corrected(labels, state.decided, ids, vocabulary)
     corpus = statements.compute(store, workers, models, ids)
 
-    # Neo4j writes while we compute. One writer at a time, since two would deadlock on the hubs.
-    writing = in_background(lambda: statements.write_statements(store, corpus))
-    similar = statements.similar_terms(models, corpus)
-    with stage("Learning from indexing", "articles") as progress:
-        experience = Experience.fit(ids, summary, labels)
-        models.save(experience)
-        progress.done = len(experience.ids)
-        del experience
-        models.save(Weighting.fit(summary.bags))
-        annotations.fit_feedback(store, workers, models, state.decided)
+    def write_terms_side() -> None:
+        statements.write_statements(store, corpus)
+        similar = statements.similar_terms(models, corpus)
+        with stage("Writing similar terms and rules"):
+            edges.sync(store, edges.SIMILAR_TO, similar)
+            for basis, found in (("mesh", models.get(mined.MeshRules).found), ("indexing", indexing_rules)):
+                rules.write_rules(store, basis, mined.heading_rules(found, vocabulary, basis))
+            rules.write_rules(store, "statements", imported_rules)
+
     with stage("Mining indexing and statements"):
-        found = {
-            "mesh": mined.heading_rules(models.get(mined.MeshRules).found, vocabulary, "mesh"),
-            "indexing": mined.heading_rules(mined.mine_indexing(labels), vocabulary, "indexing"),
-            "statements": rules.of_imported(store, corpus.imported.tensor),
-        }
+        indexing_rules, imported_rules = mined.mine_indexing(labels), rules.of_imported(store, corpus.imported.tensor)
+    writing = in_background(write_terms_side)  # Neo4j takes those while we work on the articles
+    try:
+        _learn(store, workers, models, ids, summary, labels, state.decided)
+        annotations.annotate(store, workers, models, ids, all_articles=True)
+        annotations.write_related(store, workers, models, ids, all_articles=True)
+    except Exception:
+        writing.exception()  # nothing may still write once the lock is given up
+        raise
     writing.result()
-    with stage("Writing rules and similar terms"):
-        edges.sync(store, edges.SIMILAR_TO, similar)
-        for basis in list(found):
-            rules.write_rules(store, basis, found.pop(basis))
-    models.save(Related.of(ids, describe(models.get(Weighting), summary.bags)))
-    annotations.annotate(store, workers, models, ids, all_articles=True)
-    annotations.write_related(store, workers, models, ids, all_articles=True)
     return models
+
+
+def _learn(
+    store: Store,
+    workers: Workers,
+    models: Models,
+    ids: list[str],
+    summary: Summary,
+    labels: Matrix,
+    decided: annotations.Decided,
+) -> None:
+    with stage("Learning from indexing and decisions"):
+        models.save(Experience.fit(ids, summary, labels))
+        models.save(Weighting.fit(summary.bags))
+        annotations.fit_feedback(store, workers, models, decided)
+        models.save(Related.of(ids, describe(models.get(Weighting), summary.bags)))
 
 
 def _partial(store: Store, folder: Path, workers: Workers, state: State) -> Models:

@@ -150,7 +150,9 @@ def undo(article: Id, heading: HeadingName, corpus: OwnIds = None) -> None:
 @app.command()
 def remove(
     ids: Annotated[list[str] | None, typer.Argument(metavar="[ID...]", help="Articles to take out.")] = None,
-    corpus: Annotated[str | None, typer.Option(metavar="NAME", help="A corpus to take out.")] = None,
+    corpus: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A corpus to take out; with IDs, whose own ids they are.")
+    ] = None,
     yes: Yes = False,
 ) -> None:
     """Take out articles, or a corpus with the articles that are in no other."""

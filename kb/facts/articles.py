@@ -79,17 +79,20 @@ def withdraw(store: Store, pmids: Sequence[str]) -> Counter[str]:
     kept, gone = ([row["id"] for row in found if row["decided"] == decided] for decided in (True, False))
     store.write_rows("articles.mark_deleted", kept, raised())
     store.write_rows("articles.delete", gone, _REMOVED, size=200)
-    return Counter({"deleted": len(gone), "deleted by PubMed but kept for their decisions": len(kept)})
+    return Counter(
+        {"deletions": len(pmids), "deleted": len(gone), "deleted by PubMed but kept for their decisions": len(kept)}
+    )
 
 
 def remove(store: Store, ids: Sequence[str], corpus: str | None, force: bool) -> int:
-    """These articles, or a corpus with its statements and the articles that are in no other."""
+    """These articles; without any, the corpus with its statements and the articles that are in no other."""
     require_corpus(store, corpus)
-    ids = store.column("articles.only_in", corpus=corpus) if corpus else [resolve(store, key) for key in ids]
+    whole_corpus = not ids
+    ids = [resolve(store, key, corpus) for key in ids] or store.column("articles.only_in", corpus=corpus)
     if not force and (decisions := store.value("decisions.count", ids=ids)):
         raise WouldLoseDataError(f"{decisions:,} curators' decision{'s' * (decisions > 1)} would be removed too")
     store.write_rows("articles.delete", ids, _REMOVED, size=200)
-    if corpus:
+    if whole_corpus:
         store.write(step("articles.delete_corpus", corpus=corpus), raised("a corpus was removed"))
     return len(set(ids))
 
@@ -101,13 +104,22 @@ def resolve(store: Store, given: str, corpus: str | None = None) -> str:
     with suppress(ValueError):
         keys.append(as_pmid(given))
     public = store.column("articles.resolve", keys=[key for key in keys if key])
-    local = store.column("articles.resolve_local", given=given, corpus=corpus) if corpus or not public else []
-    ids = local or public
+    require_corpus(store, corpus)
+    own = store.column("articles.resolve_own", given=given)  # quick, but knows only each article's first own id
+    if corpus or not (public or own):
+        own = store.column("articles.resolve_local", given=given, corpus=corpus)
+    ids = own if corpus and own else sorted({*public, *own})
     if len(ids) > 1:
-        raise NotFoundError(f"{given!r} is the own id of {len(ids)} articles ({', '.join(ids[:5])}); give --corpus")
+        ways = "give --corpus for a file's own id" + f", or write pmid:{given}" * (given in public and given.isdigit())
+        raise NotFoundError(f"{given!r} stands for {len(ids)} articles ({', '.join(ids[:5])}); {ways}")
     if not ids:
         raise NotFoundError(f"No article {given!r} in the knowledge base")
     return ids[0]
+
+
+def as_stored(store: Store, given: str) -> str:
+    """For ids that came from the graph: a stored PMID is that, even if some file used the number too."""
+    return f"pmid:{given}" if given.isdigit() and store.column("articles.resolve", keys=[given]) else given
 
 
 def ids_in(store: Store, corpus: str | None = None, indexed: bool = False) -> list[str]:

@@ -1,5 +1,6 @@
 """Which records are the same article, and whose values win. Pure: the database is in articles.py."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -18,6 +19,7 @@ _GROUPS = {
     )
 }
 _IDENTIFIERS = ("pmid", "pmcid", "doi")
+_RICH = {"abstract", "body", "indexing"}
 
 Properties = dict[str, Any]
 
@@ -68,7 +70,12 @@ def _local_key(record: Article, corpus: str) -> str:
 
 
 def keys_of(record: Article, corpus: str) -> list[str]:
-    return (record.identifiers or [record.id]) + ([_local_key(record, corpus)] if record.local_id else [])
+    """The hash finds a record that has no identifier, or whose DOI another article took first."""
+    return (
+        record.identifiers
+        + ([] if record.pmid or record.pmcid else [record.hash_id])
+        + ([_local_key(record, corpus)] if record.local_id else [])
+    )
 
 
 @dataclass(eq=False)
@@ -97,9 +104,13 @@ class Node:
         newer = wins and version > stored and (" " in stored or version[:3] > stored[:3])
         own = not any(key in mine or key in values for key in _IDENTIFIERS)  # only its own file knows it
         gave, gives = set(mine.get("fromPubmed", ())), set(from_pubmed)
+        # What another source gave too is not PubMed's to take away.
+        others = {*mine.get("fromOthers", ()), *values.get("fromOthers", ()), *(_RICH & values.keys() - gives)}
+        if "indexing" in values and "indexingMethod" in mine and version:  # MEDLINE text cannot state it
+            values = {"indexingMethod": mine["indexingMethod"]} | values
         for group in _GROUPS:
             if group not in values:
-                if newer and group in gave and group not in _IDENTIFIERS:
+                if newer and group in gave - others and group not in _IDENTIFIERS:
                     self._set(group, {})
                     gave.discard(group)
             elif group not in mine or own or (wins and group in gives and (newer or not _poorer(group, values, mine))):
@@ -109,6 +120,8 @@ class Node:
             mine["version"] = version
         if newer:
             mine.pop("deleted", None)
+        if others:
+            mine["fromOthers"] = sorted(others)
         if gave:
             mine["fromPubmed"] = sorted(gave)
 
@@ -129,6 +142,16 @@ def _poorer(group: str, values: Properties, mine: Properties) -> bool:
     return any(key in mine and key not in values for key in _GROUPS[group])
 
 
+def _unrelated(first: Properties, second: Properties) -> bool:
+    """Both the titles and the abstracts are there, and have little in common."""
+
+    def differ(key: str) -> bool:
+        ours, theirs = (set(re.findall(r"\w{4,}", each.get(key, "").lower())) for each in (first, second))
+        return len(ours & theirs) < 0.5 * min(len(ours), len(theirs))
+
+    return differ("title") and differ("abstract")
+
+
 class Reconciler:
     """Applies a batch of records to the stored articles that share a key with them."""
 
@@ -142,19 +165,23 @@ class Reconciler:
         node.take(values, record.version, values if record.version else ())
         node.join(self.corpus, [record.local_id] if record.local_id else [])
         for key in keys:
+            if key.startswith("h:") and node.keys & set(record.identifiers):
+                continue
             if self.by_key.setdefault(key, node) is node and key not in node.keys:
                 node.keys.add(key)
                 node.linked_anew = True
         mine = node.properties
         owned = (mine[key] for key in _IDENTIFIERS if mine.get(key) in node.keys)
-        mine["id"] = next(owned, mine.get("id", keys[0]))
+        mine["id"] = next(owned, mine.get("id") or record.hash_id)
 
     def _find(self, values: Properties, keys: list[str]) -> Node:
-        """Two PMIDs are two articles, whatever else they share: publishers do reuse DOIs."""
+        """Publishers reuse DOIs, for errata and for all abstracts of a meeting, so a DOI does not always decide."""
         same: list[Node] = []
         for key in keys:
             if (node := self.by_key.get(key)) and node not in same:
-                decisive = _IDENTIFIERS if key.startswith("l:") else ("pmid",)
+                decisive = _IDENTIFIERS if key.startswith("l:") else ("pmid", "pmcid") if "/" in key else ("pmid",)
+                if "/" in key and _unrelated(values, node.properties):
+                    continue
                 known = [values, node.properties, *(other.properties for other in same)]
                 if all(len({each[name] for each in known if name in each}) < 2 for name in decisive):
                     same.append(node)

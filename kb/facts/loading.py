@@ -53,7 +53,7 @@ def load_records(
     """Returns what was loaded, and says so in the error if the input breaks off."""
     report: Counter[str] = Counter()
     whole: dict[type, list[Any]] = {Heading: [], Statement: []}
-    opened = False
+    opened, supplements = False, set[str]()
     with stage(title, "records") as progress:
         try:
             for batch in ahead(_grouped(records)):
@@ -67,6 +67,7 @@ def load_records(
                     report += articles.withdraw(store, [deletion.pmid for deletion in batch])
                 elif kind is Supplement:
                     mesh.load_supplements(store, batch)
+                    supplements.update(supplement.id for supplement in batch)
                     report["supplementary concepts"] += len(batch)
                 else:
                     whole[kind] += batch
@@ -75,9 +76,12 @@ def load_records(
             raise InputError(f"{error}. Loaded before that: {summary(report + (earlier or Counter()))}") from None
         if whole[Heading]:
             report += mesh.load_headings(store, whole[Heading])
-        if whole[Heading] or report["supplementary concepts"]:
+        if supplements:
+            report["dropped supplementary concepts"] = mesh.drop_other_supplements(store, supplements)
+        if whole[Heading] or supplements:
             mesh.link_supplements(store)
             statements.relink(store)
+            mesh.delete_dropped(store)
         if whole[Statement]:
             report += statements.load_statements(store, whole[Statement], corpus, table)
     return report
@@ -104,8 +108,8 @@ def load_paths(
         table = None if str(path) == "-" else str(path.resolve())
         title = f"Loading {path.name}"
         report = load_records(store, records, corpus or corpus_for(path), weight, title, table, total)
-        if path.is_dir() and not report:
-            raise InputError(f"{path}: holds no file that meshkb reads")
+        if not report:
+            raise InputError(f"{path}: holds no record that meshkb reads. Loaded before that: {summary(total)}")
         total += report
     return total
 

@@ -35,7 +35,7 @@ def indexing_names(store: Store) -> Names:
     """For articles' indexing, which may name a heading that has since been renamed or retired."""
     nodes = store.column("mesh.headings")
     former = [(name, node["id"]) for node in nodes for name in node["formerNames"] or []]
-    former += [(name, node["id"]) for node in nodes if node["retired"] for name in (node["name"], node["id"])]
+    former += [(node["name"], node["id"]) for node in nodes if node["retired"]]
     return Names([_heading(node) for node in nodes if not node["retired"]], former)
 
 
@@ -45,7 +45,9 @@ def load_headings(store: Store, records: Sequence[Heading]) -> Counter[str]:
     given = _identify(store, records, stored)
     active = {key: _heading(node) for key, node in stored.items() if not node["retired"]}
     replaces = len(given.keys() & active.keys()) >= REPLACES_FROM * len(active)
-    wanted = given if replaces else active | given
+    # A tree file cannot list Female and Male, which have no tree number.
+    from_trees = all(record.id.startswith(PROVISIONAL) for record in records)
+    wanted = {key: h for key, h in active.items() if not replaces or (from_trees and not h.tree_numbers)} | given
     tree = places(sorted(wanted.values(), key=lambda heading: heading.id))
     report, rows = Counter({"headings": len(given)}), []
     for key, heading in wanted.items():
@@ -85,8 +87,11 @@ def _identify(store: Store, records: Sequence[Heading], stored: dict[str, Any]) 
         return {record.id: record for record in records}
     known = {name_key(name): key for key, node in stored.items() for name in node["formerNames"] or []}
     known |= {name_key(node["name"]): key for key, node in stored.items()}
+    with_ids = {name_key(record.name) for record in records if not record.id.startswith(PROVISIONAL)}
     given, renumbered = {}, []
     for record in records:
+        if record.id.startswith(PROVISIONAL) and name_key(record.name) in with_ids:
+            continue
         match = known.get(name_key(record.name))
         if match and record.id.startswith(PROVISIONAL):
             record = replace(_heading(stored[match]), name=record.name, tree_numbers=record.tree_numbers)
@@ -118,6 +123,19 @@ def load_supplements(store: Store, records: Sequence[Supplement]) -> None:
     }
     stored = {row["id"]: row for row in store.value("mesh.some_supplements", ids=list(rows))}
     store.write_rows("mesh.write_supplements", (row for key, row in rows.items() if row != stored.get(key)), _CHANGED)
+
+
+def drop_other_supplements(store: Store, given: set[str]) -> int:
+    """A file that holds nearly all supplementary concepts replaces them. `delete_dropped` ends the job."""
+    stored = {key for key, _ in store.value("mesh.mappings")}
+    dropped = sorted(stored - given) if len(stored & given) >= REPLACES_FROM * len(stored) else []
+    store.write_rows("mesh.drop_supplements", dropped, _CHANGED)
+    return len(dropped)
+
+
+def delete_dropped(store: Store) -> None:
+    """After imported statements have moved off them."""
+    store.write_rows("mesh.delete_terms", store.value("mesh.dropped"), size=200)
 
 
 def mapped_ids(mapped_to: Sequence[str], names: Names) -> list[str]:

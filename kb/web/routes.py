@@ -117,15 +117,17 @@ def queue(
 @router.get("/article")
 def article(kb: Kb, id: str) -> Row:
     """A stored article, its suggestions and decisions, and its related articles."""
-    return _with_notes(kb, kb.show(id)) | {"related": kb.related(id, limit=5)}
+    key = articles.as_stored(kb.store, id)
+    return _with_notes(kb, kb.show(key)) | {"related": kb.related(key, limit=5)}
 
 
 @router.put("/decision")
 def decide(kb: Kb, made: Decision) -> Row:
     """Accept, reject or undo. It is in the graph when the reply comes."""
+    key = articles.as_stored(kb.store, made.article)
     if made.decision is None:
-        return kb.undo(made.article, made.heading)
-    return (kb.accept if made.decision == "accepted" else kb.reject)(made.article, made.heading, made.by)
+        return kb.undo(key, made.heading)
+    return (kb.accept if made.decision == "accepted" else kb.reject)(key, made.heading, made.by)
 
 
 @lru_cache(maxsize=1)

@@ -7,13 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays as np_arrays
 from scipy import sparse
-from support import DATA, real_data
+from support import DATA, MESH, real_data
 
 from analytics import arrays, cooccurrence, mining, rules
 from analytics.mining import Mining, Supports
 from analytics.similarity import Similar
 from analytics.tensors import PERSPECTIVES, Tensor
-from analytics.vocabulary import Vocabulary
 from loaders.reading import read
 
 TERM = st.sampled_from("abcde")
@@ -100,15 +99,15 @@ def test_reduction_keeps_cosines(method, dimensions, tolerance):
         assert naive_cosine(reduced[i], reduced[j]) == pytest.approx(view.cosine(f"s{i}", f"s{j}"), abs=tolerance)
 
 
-def test_mining_is_seeded(vocabulary):
-    base = rules.mesh_base(vocabulary)
+def test_mining_is_seeded():
+    base = rules.mesh_base(list(read(MESH)))
     first, again, other = (pairs(mining.mine(base, Mining(max_rounds=1, cluster_size=3, seed=s))) for s in (1, 1, 2))
     assert first == again != other
 
 
 @real_data
 def test_clustering_recovers_most_of_meshs_rules():
-    base = rules.mesh_base(Vocabulary.of(read(DATA / "mesh/desc2024.xml.gz")))
+    base = rules.mesh_base(list(read(DATA / "mesh/desc2024.xml.gz")))
     every, found = pairs(mining.one_to_one(base, Mining())), pairs(mining.mine(base, Mining()))
     assert len(every) == 379_909
     assert found.keys() <= every.keys()

@@ -144,8 +144,10 @@ def test_a_missing_cache_is_made_again(demo):
     before = next(demo.annotate(NEW))
     next((demo.folder / "cache" / demo.store.marker()["id"]).rglob("Experience*.npy")).write_bytes(b"")
     assert next(demo.annotate(NEW)) == before
+    folders = demo.annotator().models.build.folders
     shutil.rmtree(demo.folder / "cache")
     assert next(demo.annotate(NEW)) == before
+    assert demo.annotator().models.build.folders == folders  # or two machines would outdate each other's for ever
 
 
 def test_builds_with_nothing_and_with_mesh_alone(kb):

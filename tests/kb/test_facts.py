@@ -63,7 +63,7 @@ def test_row_one_of_two_spreadsheets_is_two_articles(kb, tmp_path):
     kb.load(first, second)
     kb.load(written(tmp_path, "a.csv", "id,title,abstract\n1,a,Corrected\n"))
     assert cypher(kb, "MATCH (a:Article) RETURN a.abstract AS t ORDER BY a.title") == [{"t": "Corrected"}, {"t": "Old"}]
-    with pytest.raises(MeshkbError, match="own id of 2 articles"):
+    with pytest.raises(MeshkbError, match="stands for 2 articles"):
         kb.show("1")
     assert kb.show("1", corpus="b")["title"] == "b"
 
@@ -227,3 +227,46 @@ def test_someone_elses_nodes_are_refused(kb, cli):
     assert "did not make (Article)" in cli("load", MESH).err
     assert kb.store.driver.execute_query("MATCH (n) RETURN n").records[0][0]["headline"] == "theirs"
     assert one(kb, "RETURN COUNT { () }") == 1
+
+
+def test_an_own_id_that_is_also_a_pmid_is_never_guessed(kb):
+    kb.add([Article("From PubMed", pmid="12"), Article("A row", local_id="12")], "sheet")
+    with pytest.raises(MeshkbError, match=r"stands for 2 articles.*pmid:12"):
+        kb.remove("12")
+    assert kb.show("pmid:12")["title"] == "From PubMed"
+    kb.remove("12", corpus="sheet")
+    assert kb.show("12")["title"] == "From PubMed"
+
+
+def test_decisions_come_back_under_the_corpuss_own_id(kb):
+    kb.add([Heading(ASTHMA, "Asthma")])
+    for corpus, row in (("a", "3"), ("b", "17")):
+        kb.add([Article("T", pmid="1", local_id=row)], corpus)
+    kb.accept("1", ASTHMA)
+    assert [next(kb.export("decisions", corpus))["localId"] for corpus in "ab"] == ["3", "17"]
+
+
+def test_pubmed_does_not_take_away_what_another_source_gave():
+    records = [Article("T", "Mine.", pmid="1"), Article("T", "Mine.", pmid="1", version="001 2020")]
+    for order in permutations([*records, Article("T", pmid="1", version="001 2021")]):
+        assert reconciled(order)[0]["abstract"] == "Mine."
+
+
+def test_a_meetings_abstracts_share_a_doi_and_stay_apart():
+    texts = [("Asthma in runners", "Wheeze followed races."), ("Malaria and nets", "Fever became rarer.")]
+    records = [Article(*text, doi="10.1000/meeting") for text in texts]
+    assert [node["id"] for node in reconciled(records * 2)] == ["10.1000/meeting", records[1].hash_id]
+
+
+def test_a_tree_file_neither_retires_female_nor_doubles_a_heading(kb):
+    trees = [Heading("t:" + h.name, h.name, tree_numbers=h.tree_numbers) for h in year()]
+    kb.add([*year(Heading("D005260", "Female")), *trees])
+    kb.add(trees)
+    assert (kb.status()["headings"], kb.status()["retired"]) == (22, 0)
+
+
+def test_a_new_years_supplements_replace_the_old(kb):
+    concepts = [Supplement(f"C{n:06}", f"concept{n}x") for n in range(20)]
+    kb.add([*concepts, Statement("concept0x", "is", "old", "d")])
+    assert kb.add(concepts[1:])["dropped supplementary concepts"] == 1
+    assert one(kb, "MATCH (t)-[:STATES]->() RETURN [t.id, COUNT { (:Term) }]") == ["p:concept0x", 21]

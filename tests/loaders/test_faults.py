@@ -26,6 +26,8 @@ FAULTS = {
     "joined.ris": ("TY  - JOUR\nTI  - A\nTY  - JOUR\nTI  - B\nER  -\n", 0, "line 1: the record has no ER"),
     "cut.nbib": ("PMID- 1\nTI  - A\nSO  - J\n\nPMID- 2\nTI  - B", 1, "line 5: the file is truncated"),
     "cut.csv": ('id,title\n1,A\n2,"B', 1, "line 3: truncated"),
+    "short.csv": ("id,title,abstract\n1,A,a\n2,Cut of", 1, "line 3: truncated"),
+    "first.nbib": ("PMID- 1\nLR  - 20200101\nTI  - Cut of", 0, "the file is truncated"),
     "wide.csv": ("id,title\n1,A\n2,B, and C\n", 1, "line 3: 3 cells under 2 columns"),
     "pmid.csv": ("pmid,title\n1.2E+07,A\n", 0, "line 2: '1.2E\\+07' is not a PMID"),
     "header.csv": ("a,b\n1,2\n", 0, "no header with a title"),

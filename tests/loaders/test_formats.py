@@ -105,6 +105,15 @@ def test_a_spreadsheets_thousands_and_total(tmp_path):
     assert list(read(file)) == [Article("A", pmid="12345678", local_id="1")]
 
 
+def test_look_alikes(tmp_path):
+    table = written(tmp_path, "a.tsv", "title\tid\nAsthma\tS01\nObesity\tS02\n")
+    assert [article.local_id for article in read(table)] == ["S01", "S02"]
+    text = "TY  - JOUR\nDB  - CINAHL\nAN  - 105\nAB  - We saw\nIL - 6 rise.\nDO  - 10.1000/a.\nER  -\n"
+    assert list(read(written(tmp_path, "a.ris", text))) == [
+        Article("", "We saw IL - 6 rise.", doi="10.1000/a", local_id="105")
+    ]
+
+
 def test_workbook(tmp_path):
     book = openpyxl.Workbook()
     for row in (
