@@ -67,7 +67,6 @@ def related(meshkb: Scratch) -> None:
         columns,
         ([row[key] for key in columns] for row in meshkb.rows("evaluate", "--related", gold)),
     )
-    meshkb("export", "related", "--limit", 100, "--format", "jsonl")
 
     def part(name: str, digits: str) -> list[Any]:
         lines = [line for line in gold.read_text().splitlines(True) if line.split()[0][-1] in digits]
@@ -75,9 +74,13 @@ def related(meshkb: Scratch) -> None:
         scores = score("related", meshkb.folder / "part.tsv", meshkb.out)
         return [name, scores["articles"], scores["p_at_5"], scores["map"]]
 
-    parts = [part("all", "0123456789"), part("even (tuned on)", "02468"), part("odd", "13579")]
-    print_table("The default, by PMID", ["Queries", "n", "P@5", "MAP"], parts)
+    for title, encoder in (("The default", ""), ("With an encoder", Path(sys.prefix, "encoder"))):
+        seconds = meshkb("build", "--encoder", encoder).seconds
+        meshkb("export", "related", "--limit", 100, "--format", "jsonl")
+        parts = [part("all", "0123456789"), part("even (tuned on)", "02468"), part("odd", "13579")]
+        print_table(f"{title}, by PMID (build: {seconds:.0f} s)", ["Queries", "n", "P@5", "MAP"], parts)
     meshkb("remove", "--corpus", "related")
+    meshkb("build", "--encoder", "")
 
 
 def fulltext(meshkb: Scratch) -> None:

@@ -145,7 +145,7 @@ class KnowledgeBase:
     def build(self, full: bool = False, **settings: Any) -> str:
         """Bring derived data up to date, and say how: "full", "partial" or "none".
 
-        The settings `min_support`, `parser`, `text_weighting` and `imported_weighting` are kept for later builds.
+        The settings `min_support`, `parser`, `encoder`, `text_weighting` and `imported_weighting` are kept.
         """
         return plan.build(self.store, self.folder, self.workers, full, **settings)
 

@@ -44,6 +44,7 @@ class Settings:
 
     min_support: int = 2
     parser: str = ""
+    encoder: str = ""
     text_weighting: str = "pmi"
     imported_weighting: str = "frequency"
 
@@ -55,9 +56,8 @@ class Settings:
         for weighting in (new.text_weighting, new.imported_weighting):
             if weighting not in RATES:
                 raise InputError(f"No weighting {weighting!r}; choose from {', '.join(RATES)}")
-        if new.parser != self.parser and new.parser and Path(new.parser).is_dir():
-            return replace(new, parser=str(Path(new.parser).resolve()))
-        return new
+        named = {key: name for key in ("parser", "encoder") if (name := choices.get(key))}
+        return Settings(**asdict(new) | {k: str(Path(n).resolve()) for k, n in named.items() if Path(n).is_dir()})
 
     @staticmethod
     def of(marker: dict[str, Any]) -> "Settings":

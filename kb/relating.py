@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from analytics.bags import Weighting
+from analytics.encoder import meanings
 from analytics.indexer.reading import Reading
 from analytics.related import Nearest, Related, describe, listed, set_cosines
 from analytics.suggestions import RECOMMENDED, Suggestion
@@ -41,7 +42,11 @@ def of_text(models: Models, given: list[Article], limit: int) -> list[Nearest]:
     """For articles that the last build did not see."""
     related = models.get(Related)
     rows = describe(models.get(Weighting), Reading(given, models.get(Vocabulary)).bags)
-    return related.nearest(rows, limit, np.array([related.number.get(article.id, -1) for article in given]))
+    own = np.array([related.number.get(article.id, -1) for article in given])
+    try:
+        return related.nearest(rows, meanings(given, models.build.settings["encoder"]), limit, own)
+    except ValueError as error:
+        raise InputError(str(error)) from None
 
 
 def nearest(annotator: Annotator, ids: Sequence[str], method: str, limit: int) -> Iterator[tuple[str, Nearest]]:

@@ -1,5 +1,5 @@
 #!/bin/sh
-# What the tests need beyond Python packages: Chromium for the pages, and spaCy's small English pipeline.
+# What the tests need beyond Python packages: Chromium for the pages, spaCy's small English pipeline, and a sentence encoder.
 set -eu
 
 if ! command -v chromium >/dev/null && ! command -v chromium-browser >/dev/null; then
@@ -16,3 +16,9 @@ if command -v micromamba >/dev/null; then
 else
     .venv/bin/python -m spacy download en_core_web_sm
 fi
+
+.venv/bin/python -c '
+from huggingface_hub import hf_hub_download
+from analytics.encoder import FILES
+for file in FILES:
+    hf_hub_download("Xenova/all-MiniLM-L6-v2", file, local_dir=".venv/encoder")'

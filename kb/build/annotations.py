@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
-from analytics import arrays
-from analytics.arrays import Matrix
+import numpy as np
+
+from analytics import arrays, encoder
+from analytics.arrays import Array, Matrix
 from analytics.bags import Weighting
 from analytics.indexer.best import Indexer
 from analytics.indexer.feedback import Feedback
@@ -77,6 +79,17 @@ def annotate(store: Store, workers: Workers, models: Models, ids: Sequence[str],
                 job.put(article, suggestions)
             progress.done += len(found)
         job.finish()
+
+
+def encode(store: Store, workers: Workers, models: Models, ids: Sequence[str]) -> Array:
+    name, parts = models.build.settings["encoder"], []
+    if not (name and ids):
+        return np.zeros((len(ids), 0), np.float16)
+    with stage("Encoding", "articles", len(ids)) as progress:
+        for part in workers.map(encoder.meanings, articles.chunks(articles.texts(store, ids)), name):
+            parts.append(part)
+            progress.done += len(part)
+    return np.concatenate(parts)
 
 
 def relate_chunk(ids: list[str], related: Related) -> list[tuple[str, list[Any]]]:

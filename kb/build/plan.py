@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from analytics import encoder
 from analytics import rules as mined
 from analytics.arrays import Matrix
 from analytics.bags import Weighting
@@ -83,11 +84,8 @@ def build(store: Store, folder: Path, workers: Workers, full: bool, **choices: A
     """Returns "full", "partial" or "none"."""
     with store.writing():
         state = State(store, folder, **choices)
-        if state.settings.parser and (full or state.why_full() or state.has_changes()):
-            try:
-                pipeline(state.settings.parser)
-            except ValueError as error:
-                raise InputError(str(error)) from None
+        if full or state.why_full() or state.has_changes():
+            _check_optional_models(state.settings)
         if full or state.why_full():
             # Until the marker says otherwise, any next build starts over; readers keep the last models.
             unfinished = {"needsFull": "the last build did not finish", "settings": json.dumps(asdict(state.settings))}
@@ -106,6 +104,16 @@ def build(store: Store, folder: Path, workers: Workers, full: bool, **choices: A
         forget_opened()
         models.discard_others()
         return kind
+
+
+def _check_optional_models(settings: Settings) -> None:
+    try:
+        if settings.parser:
+            pipeline(settings.parser)
+        if settings.encoder:
+            encoder.model(settings.encoder)
+    except ValueError as error:
+        raise InputError(str(error)) from None
 
 
 def _drop_unused_phrases(store: Store) -> None:
@@ -179,11 +187,12 @@ def _learn(
     labels: Matrix,
     decided: annotations.Decided,
 ) -> None:
+    meanings = annotations.encode(store, workers, models, ids)
     with stage("Learning from indexing and decisions"):
         models.save(Experience.fit(ids, summary, labels))
         models.save(Weighting.fit(summary.bags))
         annotations.fit_feedback(store, workers, models, decided)
-        models.save(Related.of(ids, describe(models.get(Weighting), summary.bags)))
+        models.save(Related.of(ids, describe(models.get(Weighting), summary.bags), meanings))
 
 
 def _partial(store: Store, folder: Path, workers: Workers, state: State) -> Models:
@@ -194,7 +203,8 @@ def _partial(store: Store, folder: Path, workers: Workers, state: State) -> Mode
     models = Models(folder, state.marker, record)
     annotations.fit_feedback(store, workers, models, state.decided)
     summary, _ = extraction.extract(store, workers, models, ids, all_articles=False)
-    models.save(last.get(Related).updated(ids, describe(models.get(Weighting), summary.bags)))
+    meanings = annotations.encode(store, workers, models, ids)
+    models.save(last.get(Related).updated(ids, describe(models.get(Weighting), summary.bags), meanings))
     annotations.annotate(store, workers, models, ids, all_articles=False)
     annotations.write_related(store, workers, models, ids, all_articles=False)
     return models

@@ -107,6 +107,9 @@ def build(
     parser: Annotated[
         str | None, typer.Option(metavar="NAME_OR_FOLDER", help='A spaCy pipeline for noun phrases; "" for none.')
     ] = None,
+    encoder: Annotated[
+        str | None, typer.Option(metavar="NAME_OR_FOLDER", help='A sentence encoder for related articles; "" for none.')
+    ] = None,
     text_weighting: Annotated[str | None, typer.Option(help="pmi (at first), frequency or count.")] = None,
     imported_weighting: Annotated[str | None, typer.Option(help="frequency (at first), pmi or count.")] = None,
     scheduler: Scheduler = None,
@@ -117,6 +120,7 @@ def build(
             full,
             min_support=min_support,
             parser=parser,
+            encoder=encoder,
             text_weighting=text_weighting,
             imported_weighting=imported_weighting,
         )

@@ -175,3 +175,20 @@ def test_noun_phrases_from_spacy(kb):
     kb.build(parser=parser)
     assert set(one(kb, terms)) == {"tiny spacer", "fine mist", "Child", "Asthma"}
     assert kb.status()["settings"]["parser"].endswith(Path(parser).name)
+
+
+def test_an_encoder_relates_articles_by_their_meaning(kb, tmp_path):
+    titles = ["Report on car crashes", "Report on tooth decay", "Report on automobile collisions and injured drivers"]
+    kb.load(MESH)
+    with pytest.raises(MeshkbError, match="no encoder"):
+        kb.build(encoder=str(tmp_path))
+    assert kb.build(encoder=str(Path(sys.prefix, "encoder"))) == "full"
+    kb.add([*ARTICLES, *(Article(title, pmid=str(n)) for n, title in enumerate(titles, 1))])
+    kb.build()
+    assert kb.related("1")[0]["id"] == "3"
+    kb.add([Article("Report on cavities and dental fillings", pmid="4")])
+    before_its_build = kb.related("4")[0]
+    assert kb.build() == "partial"
+    assert kb.related("4")[0]["id"] == before_its_build["id"] == "2"
+    kb.build(encoder="")
+    assert kb.related("1")[0]["id"] == "2"
