@@ -11,6 +11,8 @@ from sparse_dot_topn import sp_matmul_topn
 Array = np.ndarray
 Matrix = Any  # a SciPy CSR matrix; SciPy ships no types
 
+_CACHED = 1_000  # keys that a binary search is quick in
+
 
 def matrix(rows: Any, columns: Any, values: Any, shape: tuple[int, int], dtype: Any = np.float32) -> Matrix:
     """Values that fall in one cell add up."""
@@ -85,9 +87,8 @@ def normalise_rows(m: Matrix) -> None:
 def ranks(groups: Array, scores: Array) -> Array:
     """Each score's rank in its group, from 0 for the largest. Ties keep their order."""
     order = np.lexsort((-scores, groups))
-    ordered = groups[order]
-    result = np.empty(len(order), np.int32)
-    result[order] = np.arange(len(order)) - np.searchsorted(ordered, ordered)
+    sizes, result = np.bincount(groups), np.empty(len(order), np.int32)
+    result[order] = np.arange(len(order)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
     return result
 
 
@@ -140,7 +141,12 @@ def find(keys: Array, wanted: Array) -> Array:
     """Where each wanted value stands in the sorted keys, or -1."""
     if not len(keys):
         return np.full(len(wanted), -1)
-    at = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    if len(keys) > _CACHED:  # in order, each search finds its way still in the processor's cache
+        order, at = np.argsort(wanted), np.empty(len(wanted), np.intp)
+        at[order] = np.searchsorted(keys, wanted[order])
+    else:
+        at = np.searchsorted(keys, wanted)
+    at = np.minimum(at, len(keys) - 1)
     return np.where(keys[at] == wanted, at, -1)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -85,14 +86,16 @@ class Shortlist:
             suggestion.sentences.append(position)
 
     def strongest(self, slot: Array, strength: Array) -> Array:
-        """Of reasons for these slots (or -1), the places of each slot's strongest, strongest first."""
+        """Of reasons for these slots (or -1), the places of each slot's strongest, by slot and strongest first."""
         at = np.flatnonzero(slot >= 0)
         rank = arrays.ranks(slot[at], strength[at])
-        return at[rank < MOST_REASONS][np.argsort(rank[rank < MOST_REASONS], kind="stable")]
+        at, rank = at[rank < MOST_REASONS], rank[rank < MOST_REASONS]
+        return at[np.argsort(slot[at] * MOST_REASONS + rank)]
 
     def add(self, kind: str, slots: Array, reasons: Iterable[str]) -> None:
+        lists = list(map(attrgetter(kind), self.suggestions))
         for slot, reason in zip(slots.tolist(), reasons):
-            listed = getattr(self.suggestions[slot], kind)
+            listed = lists[slot]
             if len(listed) < MOST_REASONS and reason not in listed:
                 listed.append(reason)
 

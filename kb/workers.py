@@ -2,6 +2,7 @@
 
 import gc
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
@@ -50,6 +51,7 @@ def _thread_pools() -> ThreadpoolController:
 def _pool() -> Any:
     import loky
 
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs")  # it is replaced, and no work is lost
     # Idle workers leave, which frees their memory between stages and ends them if we are killed.
     return loky.get_reusable_executor(timeout=8, env=_ONE_THREAD, initializer=gc.set_threshold, initargs=GC_THRESHOLD)
 

@@ -54,7 +54,7 @@ class Context:
             "first rank": np.log1p(arrays.ranks(slots.article, p)) / 2,
             "first total": np.bincount(slots.article, p)[slots.article] / 10,
             **{f"first {tag}": slots.of_heading(p, vocabulary.number.get(tag, -1)) for tag in _TELLING},
-            "neighbours company": 2 * np.sqrt(slots.read(self.experience.company(some, self.own))),
+            "neighbours company": 2 * np.sqrt(slots.read(self.experience.company(some, self.own, self.own_labels))),
             "rule local": 2 * slots.read(local_rule),
             "rule prior": 2 * slots.read(prior_rule),
             "hierarchy parents": 2 * slots.read(some @ vocabulary.children),

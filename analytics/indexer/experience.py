@@ -42,7 +42,6 @@ class Experience:
     ridge: Ridge
     tallies: Tallies
     similar: Matrix  # headings by headings
-    rarity: Array  # of each heading
     label_index: Matrix
 
     @staticmethod
@@ -53,10 +52,7 @@ class Experience:
         summary, labels = summary.where(rows), labels[rows]
         weighting = Weighting.fit(summary.bags)
         vectors = weighting.vectors(summary.bags)
-        rarity = np.sqrt(np.log((len(rows) + 2) / (arrays.row_sums(labels.T) + 1))).astype(np.float32)
         return Experience(
-            rarity=rarity,
-            label_index=postings(arrays.unit_rows(arrays.with_values(labels, rarity[labels.indices])), 300),
             ids=[ids[i] for i in rows],
             fingerprints=summary.fingerprints,
             labels=labels,
@@ -65,15 +61,20 @@ class Experience:
             ridge=Ridge.fit(vectors, labels),
             tallies=Tallies.fit(summary.conditions, labels),
             similar=_similar_headings(summary.sentences),
+            label_index=postings(arrays.unit_rows(labels), 300),
         )
 
     @cached_property
     def _row(self) -> dict[str, int]:
         return {key: row for row, key in enumerate(self.ids)}
 
-    def company(self, likely: Matrix, own: Array) -> Matrix:
+    def company(self, likely: Matrix, own: Array, own_labels: Matrix) -> Matrix:
         """The votes of the articles whose own headings are most like the `likely` ones."""
-        query = arrays.unit_rows(arrays.with_values(likely, likely.data * self.rarity[likely.indices]))
+        carried = self.tallies.carried[likely.indices] - arrays.cells(
+            own_labels, arrays.row_ids(likely), likely.indices
+        )
+        rarity = np.log((len(self.ids) + 2) / (carried + 1)).astype(np.float32)
+        query = arrays.unit_rows(arrays.with_values(likely, likely.data * rarity))
         votes = search(query, self.label_index, NEIGHBOURS, own).power(3)
         return arrays.scale_rows(votes, arrays.inverse(arrays.row_sums(votes))) @ self.labels
 

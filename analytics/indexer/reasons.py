@@ -20,8 +20,8 @@ def explain(shortlist: Shortlist, candidates: Candidates, p: Array) -> None:
     for slot, cue in zip(slots.of(reading.batch.owner[sentence], heading).tolist(), reading.cues):
         if slot >= 0:
             shortlist.add_match(slot, cue[3], cue[2])
-    for near in (recalled.neighbours, recalled.fit.local):
-        add_neighbours(shortlist, near, experience.labels, experience.ids)
+    nearest_first = recalled.neighbours.maximum(recalled.fit.local / 1_000)
+    add_neighbours(shortlist, nearest_first, experience.labels, experience.ids)
 
     def add_rules(article: Array, left: Array, right: Array, strength: Array, note: str, wanted: Array) -> None:
         slot = slots.of(article, right)
@@ -67,7 +67,7 @@ def add_neighbours(shortlist: Shortlist, near: Matrix, labels: Matrix, ids: list
     origin = arrays.row_ids(spread)
     slot = shortlist.slots.of(arrays.row_ids(near)[origin], spread.indices)
     at = shortlist.strongest(np.where(near.data[origin] > 0, slot, -1), near.data[origin])
-    shortlist.add("neighbours", slot[at], (ids[i] for i in near.indices[origin[at]].tolist()))
+    shortlist.add("neighbours", slot[at], map(ids.__getitem__, near.indices[origin[at]].tolist()))
 
 
 def _add_words(shortlist: Shortlist, candidates: Candidates) -> None:

@@ -12,7 +12,7 @@ from kb.store import Store, batches, raised, step
 from loaders.errors import InputError
 from loaders.records import MAX_NAME, Article, as_doi, as_pmcid, as_pmid
 
-CHUNK = 128  # articles that are worked on together
+CHUNK = 256  # articles that are worked on together
 _CHUNK_TEXT = 600_000  # and at most about so many characters
 _REMOVED = raised("articles were removed")
 
