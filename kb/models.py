@@ -56,8 +56,12 @@ class Settings:
         for weighting in (new.text_weighting, new.imported_weighting):
             if weighting not in RATES:
                 raise InputError(f"No weighting {weighting!r}; choose from {', '.join(RATES)}")
-        named = {key: name for key in ("parser", "encoder") if (name := choices.get(key))}
-        return Settings(**asdict(new) | {k: str(Path(n).resolve()) for k, n in named.items() if Path(n).is_dir()})
+        folders: dict[str, Any] = {
+            key: str(Path(name).resolve())
+            for key in ("parser", "encoder")
+            if (name := choices.get(key)) and Path(name).is_dir()
+        }
+        return replace(new, **folders)
 
     @staticmethod
     def of(marker: dict[str, Any]) -> "Settings":

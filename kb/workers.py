@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 _INLINE = 2  # so few chunks are not worth starting processes for
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e13"}  # a worker grows as it maps the models, which is no leak
 
 
 @dataclass(frozen=True)
@@ -51,9 +52,11 @@ def _thread_pools() -> ThreadpoolController:
 def _pool() -> Any:
     import loky
 
-    warnings.filterwarnings("ignore", "A worker stopped while some jobs")  # it is replaced, and no work is lost
+    warnings.filterwarnings("ignore", "A worker (stopped|was restarted) while")  # replaced, with no work lost
     # Idle workers leave, which frees their memory between stages and ends them if we are killed.
-    return loky.get_reusable_executor(timeout=8, env=_ONE_THREAD, initializer=gc.set_threshold, initargs=GC_THRESHOLD)
+    return loky.get_reusable_executor(
+        timeout=8, env=_ONE_THREAD | _NO_RESTARTS, initializer=gc.set_threshold, initargs=GC_THRESHOLD
+    )
 
 
 def on_another_core(function: Callable[[Any], T], argument: Any) -> Future[T]:

@@ -1,6 +1,7 @@
 """Commands for the servers and the demo, and for refitting what we ship."""
 
 import shlex
+import shutil
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -40,6 +41,8 @@ def demo() -> None:
         output.article(shown | {"headings": shown["headings"][:10]}, Format.table)
         ours = f"meshkb --kb {shlex.quote(str(kb.folder))}"
         print(f"\nThe abstracts are invented. ✓ marks a recommended heading.\n\n{_how_to_log_in(kb)}\n")
+        if not shutil.which("meshkb") and (activate := Path(sys.prefix, "bin/activate")).exists():
+            print(f"To get the command:  source {shlex.quote(str(activate))}\n")
         print(f"Review page:   {ours} serve\nWhen done:     {ours} stop\n")
         print('With real data:\n  meshkb fetch mesh\n  meshkb fetch pubmed "asthma AND 2020[dp]"  # or: load FILE')
         print("  meshkb build\n  meshkb annotate my-articles.ris")
@@ -89,7 +92,6 @@ def status(form: FormatOption = Format.table) -> None:
 @app.command()
 def browser(launch: Annotated[bool, typer.Option("--open/--no-open", help="Open a web browser.")] = True) -> None:
     """Open Neo4j Browser on the knowledge base."""
-    import shutil
     import webbrowser
 
     import cypher
