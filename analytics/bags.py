@@ -14,15 +14,14 @@ from analytics.text.words import hash64
 KEYS = 2**31 - 1  # columns of a bag: every 31-bit hash but one
 TITLE_WEIGHT = 2.0
 PAIR_WEIGHT = 0.5
-BODY_SHARE = 0.5  # a body, however long, counts as this many abstracts of 200 words
 
 
 class Occurrences:
-    """Every feature of a batch where it occurs, from token `first` to token `last`."""
+    """Every feature of titles and abstracts where it occurs, from token `first` to token `last`."""
 
     def __init__(self, batch: Batch, id_hashes: Array) -> None:
-        tokens, matches = batch.tokens, batch.matches
-        content = ~tokens.has(FUNCTION)
+        tokens, read = batch.tokens, batch.reading_zone[batch.tokens.sentence] != BODY
+        matches, content = batch.matches.where(read[batch.matches.first]), read & ~tokens.has(FUNCTION)
         words = np.flatnonzero(content & ~tokens.has(NUMBER))
         pairs = np.flatnonzero(
             content[:-1] & content[1:] & (tokens.gap[1:] < HARD) & ~(tokens.has(NUMBER)[:-1] & tokens.has(NUMBER)[1:])
@@ -37,11 +36,7 @@ class Occurrences:
 
 def bags(batch: Batch, found: Occurrences) -> Matrix:
     """Damped frequencies. The journal and the publication types count as words."""
-    zones = batch.reading_zone[batch.tokens.sentence]
-    body_length = np.bincount(batch.token_owner, zones == BODY, len(batch))
-    body = np.minimum(BODY_SHARE * 200 / np.maximum(body_length, 1), BODY_SHARE)
-    zone = zones[found.first]
-    times = np.where(zone == BODY, body[found.owner], np.where(zone == TITLE, TITLE_WEIGHT, 1))
+    times = np.where(batch.zone[batch.tokens.sentence[found.first]] == TITLE, TITLE_WEIGHT, 1)
     facts = [
         (i, hash64("\t" + fact.lower()))
         for i, article in enumerate(batch.articles)
@@ -52,8 +47,7 @@ def bags(batch: Batch, found: Occurrences) -> Matrix:
     rows = np.concatenate([found.owner, owners.astype(int)])
     columns = np.concatenate([found.keys, short_keys(hashes) % KEYS])
     counts = arrays.matrix(rows, columns, np.append(times * found.weights, np.ones(len(facts))), (len(batch), KEYS))
-    # A word that a long body has once or twice says nothing.
-    return arrays.with_values(counts, np.log1p(counts.data) * (counts.data >= 0.1))
+    return counts.log1p()
 
 
 @dataclass

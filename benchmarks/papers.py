@@ -26,6 +26,13 @@ def ranking(test: Path, rows: list[dict[str, Any]]) -> measures.Ranking:
     return measures.Ranking(list(gold.values()), [given.get(key, []) for key in gold])
 
 
+def _ending_in(digits: str, gold: Path, meshkb: Scratch) -> Path:
+    """The part of a gold file whose ids end in one of these digits."""
+    part = meshkb.folder / "part.tsv"
+    part.write_text("".join(line for line in gold.read_text().splitlines(True) if line.split()[0][-1] in digits))
+    return part
+
+
 def discourse(meshkb: Scratch) -> None:
     """With only MeSH loaded. The factors are searched on training abstracts."""
     scores = meshkb.score(
@@ -69,9 +76,7 @@ def related(meshkb: Scratch) -> None:
     )
 
     def part(name: str, digits: str) -> list[Any]:
-        lines = [line for line in gold.read_text().splitlines(True) if line.split()[0][-1] in digits]
-        (meshkb.folder / "part.tsv").write_text("".join(lines))
-        scores = score("related", meshkb.folder / "part.tsv", meshkb.out)
+        scores = score("related", _ending_in(digits, gold, meshkb), meshkb.out)
         return [name, scores["articles"], scores["p_at_5"], scores["map"]]
 
     for title, encoder in (("The default", ""), ("With an encoder", Path(sys.prefix, "encoder"))):
@@ -102,6 +107,8 @@ def fulltext(meshkb: Scratch) -> None:
             header,
             ([m, *row(kb, m, abstracts), *row(kb, m, whole)] for m in METHODS),
         )
+        gold = _ending_in("13579", gold, meshkb)
+        print_table("Odd ids, not tuned on", header, [["best", *row(kb, "best", abstracts), *row(kb, "best", whole)]])
         print(f"\n{kb.status()['statements']:,} statements are stored.")
 
 

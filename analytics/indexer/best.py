@@ -19,6 +19,7 @@ from analytics.suggestions import Shortlist, Suggestion
 from analytics.vocabulary import Vocabulary
 
 _LEAST_DOUBT, _MOST_DOUBT = 0.15, 0.9
+_BODY = 0.3  # the ranker reads abstracts; a body multiplies its odds by (1 + `in_body`) to this power
 
 
 @dataclass
@@ -35,7 +36,9 @@ class Indexer:
     def _score(self, reading: Reading) -> tuple[Candidates, Array, Matrix]:
         voters = self.feedback.voters(reading, self.weighting)
         candidates = Candidates(reading, self.experience, self.prior, also=voters @ self.feedback.accepted)
-        return candidates, self.feedback.adjust(self._probabilities(candidates), candidates.slots, voters), voters
+        p, odds = self._probabilities(candidates), (1 + candidates.slots.read(reading.in_body())) ** _BODY
+        p = p * odds / (1 + p * (odds - 1))
+        return candidates, self.feedback.adjust(p, candidates.slots, voters), voters
 
     @cached_property
     def _inexperience(self) -> Experience:

@@ -96,6 +96,11 @@ class Reading:
     def count(self, which: Array) -> Matrix:
         return arrays.matrix(self.hit_owner[which], self.hit_heading[which], 1, self.shape)
 
+    def in_body(self) -> Matrix:
+        """Matches for each hundred sentences of the body; a short one counts as fifty."""
+        sentences = np.bincount(self.batch.owner, self.batch.reading_zone == BODY, self.shape[0])
+        return arrays.scale_rows(self.count((self.hit_zone == BODY) & ~self.hits.nested), 100 / sentences.clip(50))
+
     def _largest(self, which: Array, values: Array) -> Matrix:
         return arrays.max_cells(self.hit_owner[which], self.hit_heading[which], values[which], self.shape)
 

@@ -151,3 +151,10 @@ def test_the_shipped_roles_are_those_of_the_refit_command(cli, tmp_path):
         batch = roles.Batch([Article(sentences=json.loads(next(lines))["sentences"]) for _ in range(200)])
     refitted = storage.load_packed(roles.RoleModel, tmp_path / "roles.npz")
     assert (refitted.predict(batch) == roles.shipped().predict(batch)).mean() > 0.995
+
+
+def test_a_body_raises_the_headings_that_it_names_and_no_others(trained):
+    short = Article("Cough in children", "We compared two inhalers for asthma. Budesonide was one.")
+    before, after = suggested(trained, short), suggested(trained, replace(short, body="Budesonide was given. " * 20))
+    assert [name for name in before if after[name].score != before[name].score] == ["Budesonide"]
+    assert after["Budesonide"].score > before["Budesonide"].score
