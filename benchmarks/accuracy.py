@@ -40,14 +40,14 @@ def table(meshkb: Scratch) -> Iterator[list[Any]]:
             for _, a in articles
         )
     )
-    for loaded, file in (
-        ("nothing", None),
-        ("50 of 1970s/train", fifty),
-        ("1970s/train", OLD / "train.xml.gz"),
-        ("both", NEW / "train.xml.gz"),
+    for loaded, change in (
+        ("none", ["status"]),
+        ("50 of 1970s/train", ["load", fifty, "--corpus", "old"]),
+        ("1970s/train", ["load", OLD / "train.xml.gz", "--corpus", "old"]),
+        ("both", ["load", NEW / "train.xml.gz", "--corpus", "new"]),
+        ("2000s/train", ["remove", "--corpus", "old"]),
     ):
-        if file:
-            meshkb("load", file)
+        meshkb(*change)
         meshkb("build", "--full")
         yield from (figures(meshkb, loaded, test) for test in (OLD, NEW))
 

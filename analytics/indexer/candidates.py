@@ -25,6 +25,7 @@ _PROPOSED = {
     "prior linear": 40,
     "distributional": 5,
 }
+_FEW = 500  # indexed articles, at which those without a near neighbour among them are half trusted
 _ALWAYS = ("match", "match nested", "supplement", "cue word", "cue age", "cue likely age")
 
 
@@ -56,9 +57,10 @@ class Candidates:
         self.slots = Slots(article, heading, reading.shape)
 
     def strangeness(self) -> Array:
-        """For each candidate, from 0 to 1: how far its article is from the local ones, in words and neighbours."""
-        f = self.features
-        return np.clip(-f["local words"] - 0.2, 0, 1) * np.clip((1.1 - f["local nearest"]) / 0.4, 0, 1)
+        """From 0 to 1: how far a candidate's article is from the local ones, if they are few or use other words."""
+        f, size = self.features, len(self.experience.ids)
+        few = bool(size) / (1 + (size / _FEW) ** 2)
+        return np.clip(-f["local words"] - 0.2, few, 1) * np.clip((1.1 - f["local nearest"]) / 0.4, 0, 1)
 
     def _familiarity(self, f: dict[str, Array]) -> dict[str, Array]:
         """For each article, whether the local articles are more of its kind than the prior's are."""
