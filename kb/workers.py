@@ -1,7 +1,9 @@
 """Work for each chunk of articles: here, on every core, or on a Dask cluster, by the same functions."""
 
 import gc
+import os
 import threading
+import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -49,13 +51,24 @@ def _thread_pools() -> ThreadpoolController:
     return ThreadpoolController()
 
 
+def _start_worker(parent: int) -> None:
+    def end_with_parent() -> None:
+        """Or, once that is killed, it would wait for ever to hand over a result."""
+        while os.getppid() == parent or os.name == "nt":  # there, a launcher may stand between the two
+            time.sleep(0.5)
+        os._exit(1)
+
+    gc.set_threshold(*GC_THRESHOLD)
+    in_background(end_with_parent)
+
+
 def _pool() -> Any:
     import loky
 
     warnings.filterwarnings("ignore", "A worker (stopped|was restarted) while")  # replaced, with no work lost
-    # Idle workers leave, which frees their memory between stages and ends them if we are killed.
+    # Idle workers leave, which frees their memory between stages.
     return loky.get_reusable_executor(
-        timeout=8, env=_ONE_THREAD | _NO_RESTARTS, initializer=gc.set_threshold, initargs=GC_THRESHOLD
+        timeout=8, env=_ONE_THREAD | _NO_RESTARTS, initializer=_start_worker, initargs=(os.getpid(),)
     )
 
 

@@ -17,6 +17,16 @@ def test_a_kill_and_a_second_run_give_the_undisturbed_graph(kb, tmp_path):
     assert [(trial.clean, trial.same) for trial in done] == [(True, True)] * 4
 
 
+def test_workers_end_with_a_killed_command():
+    script = """if True:
+        import os
+        from kb.workers import Workers
+        for _ in Workers().map(bytes, [10**7] * 20):
+            os.kill(os.getpid(), 9)"""
+    # Its output ends only when the workers, which share it, have ended too.
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120).returncode == -9
+
+
 def test_a_second_writer_waits(kb):
     with kb.store.writing():
         second = subprocess.Popen(command(kb, "load", MESH), stderr=subprocess.PIPE, text=True)
