@@ -101,6 +101,7 @@ export async function reviewView({ corpus, id }, status, signal) {
     keys[event.key]();
   }, { signal });
 
+  drawPicker();
   open(id ?? (queue.find((entry) => !entry.decisions) ?? queue[0]).id);
   return [
     h("h1.hidden", {}, "Review"),
