@@ -111,7 +111,8 @@ class Shortlist:
         self.add("words", slot[at], (tokens.span(i, i).lower() for i in token[found[at]].tolist()))
 
     def unexplained(self) -> Array:
-        return np.flatnonzero([not (s.matches or s.neighbours or s.rules or s.words) for s in self.suggestions])
+        """For each slot, whether it has no reason yet."""
+        return np.array([not (s.matches or s.neighbours or s.rules or s.words) for s in self.suggestions], bool)
 
     def lists(self) -> list[list[Suggestion]]:
         return [self.suggestions[start:end] for start, end in zip(self.bounds, self.bounds[1:])]

@@ -29,7 +29,7 @@ def explain(shortlist: Shortlist, candidates: Candidates, p: Array) -> None:
         pairs = zip(left[at].tolist(), right[at].tolist())
         shortlist.add("rules", slot[at], (f"{names[a]} → {names[b]}{note}" for a, b in pairs))
 
-    sure, every = candidates.slots.matrix(p, 0.3), np.ones(len(slots), bool)
+    sure = candidates.slots.matrix(p, 0.3)
     for (tallies, allowed, own), note in zip(candidates.context.sources(sure), ("", " (shipped)")):
         article, left, right, confidence, rows = tallies.fire(allowed, own)
         at = (confidence >= _RULE_CONFIDENCE) & (rows >= _RULE_ROWS)
@@ -40,25 +40,18 @@ def explain(shortlist: Shortlist, candidates: Candidates, p: Array) -> None:
     shortlist.add_name_words(np.flatnonzero([not s.matches for s in shortlist.suggestions]))
 
     # What is left came from the other candidates alone.
-    every[:] = False
-    every[shortlist.unexplained()] = True
-    if every.any():
+    if (unexplained := shortlist.unexplained()).any():
         likely = arrays.top_of_rows(candidates.slots.matrix(p, 0), 40) + candidates.sure * SURE
-        for links, note in (
-            (reading.vocabulary.parents + reading.vocabulary.children, " (MeSH tree)"),
-            (experience.tallies.pairs + candidates.prior.tallies.pairs, " (often together)"),
+        for source, links, note in (
+            (likely, reading.vocabulary.parents + reading.vocabulary.children, " (MeSH tree)"),
+            (likely, experience.tallies.pairs + candidates.prior.tallies.pairs, " (often together)"),
+            (reading.signals["match"], experience.similar, " (similar)"),
         ):
-            spread = links[likely.indices]
+            spread = links[source.indices]
             origin = arrays.row_ids(spread)
-            add_rules(
-                arrays.row_ids(likely)[origin], likely.indices[origin], spread.indices, likely.data[origin], note, every
-            )
-        matched = reading.signals["match"]
-        spread = experience.similar[matched.indices]
-        origin = arrays.row_ids(spread)
-        add_rules(
-            arrays.row_ids(matched)[origin], matched.indices[origin], spread.indices, spread.data, " (similar)", every
-        )
+            strength = source.data[origin] if source is likely else spread.data
+            article, left = arrays.row_ids(source)[origin], source.indices[origin]
+            add_rules(article, left, spread.indices, strength, note, unexplained)
 
 
 def add_neighbours(shortlist: Shortlist, near: Matrix, labels: Matrix, ids: list[str]) -> None:

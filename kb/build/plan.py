@@ -84,18 +84,18 @@ def build(store: Store, folder: Path, workers: Workers, full: bool, **choices: A
     """Returns "full", "partial" or "none"."""
     with store.writing():
         state = State(store, folder, **choices)
-        if full or state.why_full() or state.has_changes():
-            _check_optional_models(state.settings)
-        if full or state.why_full():
+        full = full or state.why_full() is not None
+        if not (full or state.has_changes()):
+            return "none"
+        _check_optional_models(state.settings)
+        if full:
             # Until the marker says otherwise, any next build starts over; readers keep the last models.
             unfinished = {"needsFull": "the last build did not finish", "settings": json.dumps(asdict(state.settings))}
             store.write(step("marker.set", values=unfinished))
             kind, models = "full", _full(store, folder, workers, state)
             store.write_rows("build.mark_built", state.unbuilt)
-        elif state.has_changes():
-            kind, models = "partial", _partial(store, folder, workers, state)
         else:
-            return "none"
+            kind, models = "partial", _partial(store, folder, workers, state)
         _drop_unused_phrases(store)
         models.build.finished = datetime.now(UTC).isoformat(" ", "seconds")
         models.build.decisions, models.build.decided = _decisions_digest(state.decided), state.decided_articles
