@@ -1,7 +1,7 @@
 """Small operations on NumPy arrays and CSR matrices."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -67,6 +67,39 @@ def row_sums(m: Matrix) -> Array:
     return np.asarray(m.sum(axis=1)).ravel()
 
 
+def row_maxima(m: Matrix) -> Array:
+    """Of a matrix without negative values."""
+    maxima = np.zeros(m.shape[0], m.dtype)
+    np.maximum.at(maxima, row_ids(m), m.data)
+    return maxima
+
+
+def column_counts(blocks: Iterable[Matrix], columns: int) -> Array:
+    """How many values the blocks have in each column."""
+    counts = np.zeros(columns, np.int32)
+    for block in blocks:
+        np.add.at(counts, block.indices, np.int32(1))
+    return counts
+
+
+def chosen_columns(m: Matrix, columns: Array) -> Matrix:
+    """`m[:, columns]` for sorted columns, in a time that does not depend on the matrix's width."""
+    place = find(columns, m.indices)
+    kept = np.flatnonzero(place >= 0)
+    return sparse.csr_matrix((m.data[kept], place[kept], kept.searchsorted(m.indptr)), shape=(m.shape[0], len(columns)))
+
+
+def narrowed(m: Matrix) -> tuple[Matrix, Array]:
+    """The matrix without its empty columns, and the numbers of the others. SciPy's products are slow on wide ones."""
+    columns, place = np.unique(m.indices, return_inverse=True)
+    return sparse.csr_matrix((m.data, place, m.indptr), shape=(m.shape[0], len(columns))), columns
+
+
+def widened(m: Matrix, columns: Array, width: int) -> Matrix:
+    """The reverse of `narrowed`."""
+    return sparse.csr_matrix((m.data, columns[m.indices], m.indptr), shape=(m.shape[0], width))
+
+
 def cells(m: Matrix, rows: Array, columns: Array) -> Array:
     return np.asarray(m[rows, columns]).ravel() if len(rows) else np.zeros(0, m.dtype)
 
@@ -88,17 +121,12 @@ def unit_rows(m: Matrix) -> Matrix:
     return scale_rows(m, inverse(row_norms(m)))
 
 
-def normalise_rows(m: Matrix) -> None:
-    """`unit_rows` in place, a block at a time, for a matrix too large to copy."""
-    for rows in budgeted(np.diff(m.indptr), 4_000_000):
-        block = m[rows]
-        factors = inverse(row_norms(block)).astype(m.dtype)
-        m.data[m.indptr[rows.start] : m.indptr[rows.stop]] *= factors[row_ids(block)]
-
-
 def ranks(groups: Array, scores: Array) -> Array:
     """Each score's rank in its group, from 0 for the largest. Ties keep their order."""
-    order = np.lexsort((-scores, groups))
+    # One key for both sorts twice as fast. Floats order as their bits do, but for the negative ones.
+    bits = (scores.astype(np.float32) + np.float32(0)).view(np.int32)
+    score_keys = np.where(bits < 0, bits ^ np.int32(2**31 - 1), bits)
+    order = np.argsort((groups.astype(np.int64) << 32) - score_keys, kind="stable")
     sizes = np.bincount(groups)
     result = np.empty(len(order), np.int32)
     result[order] = np.arange(len(order)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
@@ -107,7 +135,15 @@ def ranks(groups: Array, scores: Array) -> Array:
 
 def top_of_rows(m: Matrix, k: int) -> Matrix:
     """The k largest positive values of each row."""
-    return top_product(m, sparse.identity(m.shape[1], m.dtype, format="csr"), k)
+    sizes = np.diff(m.indptr)
+    longest = int(sizes.max(initial=0))
+    if longest <= k:
+        return kept_cells(m, m.data > 0)
+    place_in_row = np.arange(m.nnz, dtype=m.indptr.dtype) - np.repeat(m.indptr[:-1], sizes)
+    packed = sparse.csr_matrix((m.data, place_in_row, m.indptr), shape=(m.shape[0], longest))
+    top = top_product(packed, sparse.identity(longest, m.dtype, format="csr"), k)
+    top_cells = np.repeat(m.indptr[:-1], np.diff(top.indptr)) + top.indices
+    return sparse.csr_matrix((top.data, m.indices[top_cells], top.indptr), shape=m.shape)
 
 
 def top_product(a: Matrix, b: Matrix, k: int, above: float = 0.0) -> Matrix:
@@ -175,6 +211,7 @@ def distinct(values: Array) -> Array:
 
 def budgeted(costs: Array, budget: float) -> Iterator[slice]:
     """Consecutive slices that cost about `budget` each."""
-    ends = np.flatnonzero(np.diff(np.cumsum(costs, dtype=np.float64) // budget)) + 1
+    so_far = np.cumsum(costs, dtype=np.float64)
+    ends = so_far.searchsorted(np.arange(budget, so_far[-1], budget)) if len(costs) else np.zeros(0, int)
     bounds = [0, *ends.tolist(), len(costs)]
     return (slice(start, end) for start, end in itertools.pairwise(bounds) if end > start)

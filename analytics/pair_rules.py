@@ -12,6 +12,7 @@ from analytics.arrays import Array, Matrix
 # A rule fires from this many articles and this classical confidence; weaker ones gained nothing.
 LEAST_ROWS = 4
 LEAST_CONFIDENCE = 0.3
+_PAIRS_AT_ONCE = 4_000_000  # keeps one product to tens of megabytes
 
 
 class Fired(NamedTuple):
@@ -27,6 +28,19 @@ class Fired(NamedTuple):
 def pair_counts(m: Matrix) -> Matrix:
     """For a 0/1 matrix, how many rows hold each pair of columns. The diagonal counts the columns themselves."""
     return sparse.csr_matrix(m.T @ m)
+
+
+def frequent_pair_counts(m: Matrix, least_rows: int) -> Matrix:
+    """`pair_counts` without the pairs that too few rows hold, which are most of them and are never held at once."""
+    by_column = sparse.csr_matrix(m.T)
+    blocks = []
+    for columns in arrays.budgeted(by_column @ np.diff(m.indptr), _PAIRS_AT_ONCE):
+        together = by_column[columns] @ m
+        is_diagonal = arrays.row_ids(together) + columns.start == together.indices
+        blocks.append(arrays.kept_cells(together, (together.data >= least_rows) | is_diagonal))
+    counts = arrays.stack(blocks, m.shape[1])
+    counts.sort_indices()
+    return counts
 
 
 def confident_pairs(together: Matrix, least_rows: int, least_confidence: float) -> Matrix:

@@ -1,15 +1,17 @@
 """Related articles: the paper's cosine of annotation sets, and the default, a search with feedback."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
 
 from analytics import arrays
 from analytics.arrays import Array, Matrix
-from analytics.statements.similarity import postings, search
+from analytics.scratch import Scratch
+from analytics.statements.similarity import postings_of_pages, search
 from analytics.text.tfidf import Weighting
 
 # Tuned on the TREC Genomics queries with even PMIDs.
@@ -31,7 +33,7 @@ def set_cosines(annotations: Matrix, wanted: Array, k: int) -> Matrix:
 
 def describe(weighting: Weighting, bags: Matrix) -> Matrix:
     """With the root of the idf: what makes a topic is its common words more than its rare ones."""
-    return replace(weighting, idf=np.sqrt(weighting.idf), unseen=weighting.unseen**0.5).vectors(bags)
+    return weighting.vectors(bags, idf_power=0.5)
 
 
 @dataclass
@@ -44,27 +46,43 @@ class Related:
     embeddings: Array
 
     @staticmethod
-    def of(ids: list[str], rows: Matrix, embeddings: Array) -> "Related":
-        return Related(ids, rows, postings(rows, POSTINGS), embeddings)
+    def of(ids: list[str], blocks: Iterable[Matrix], features: int, embeddings: Array, scratch: Scratch) -> "Related":
+        """`blocks` hold the articles' rows in order."""
+        pages = scratch.pages(blocks)
+        index = postings_of_pages(pages, (len(ids), features), POSTINGS, scratch)
+        return Related(ids, scratch.stacked(pages, features), index, embeddings)
 
     @cached_property
     def number(self) -> dict[str, int]:
         return {key: row for row, key in enumerate(self.ids)}
 
-    def updated(self, ids: list[str], rows: Matrix, embeddings: Array) -> "Related":
-        if not ids:
+    def updated(
+        self, gone: Iterable[str], ids: list[str], blocks: Iterable[Matrix], embeddings: Array, scratch: Scratch
+    ) -> "Related":
+        """Without the articles that are `gone`, and with these new or revised ones."""
+        outdated = [self.number[key] for key in chain(gone, ids) if key in self.number]
+        if not (outdated or ids):
             return self
-        kept = np.setdiff1d(np.arange(len(self.ids)), [self.number.get(key, -1) for key in ids])
+        kept = np.setdiff1d(np.arange(len(self.ids)), outdated)
+        shards = arrays.budgeted(np.diff(self.rows.indptr)[kept], scratch.cells)
+        all_blocks = chain((self.rows[kept[shard]] for shard in shards), blocks)
         all_ids = [self.ids[row] for row in kept] + ids
-        all_rows = arrays.stack([self.rows[kept], rows], rows.shape[1])
-        return Related.of(all_ids, all_rows, np.vstack([self.embeddings[kept], embeddings]))
+        all_embeddings = np.vstack([self.embeddings[kept], embeddings]) if ids else self.embeddings[kept]
+        return Related.of(all_ids, all_blocks, self.rows.shape[1], all_embeddings, scratch)
+
+    def _widened(self, rows: Matrix, lenders: Matrix) -> Matrix:
+        """Each query with what it borrows from its lenders, cut down to its strongest features."""
+        shares, lending = arrays.narrowed(lenders)
+        both, features = arrays.narrowed(sparse.vstack([rows, self.rows[lending]], format="csr"))
+        borrowed = arrays.unit_rows(shares @ both[rows.shape[0] :])
+        strongest = arrays.top_of_rows(both[: rows.shape[0]] + borrowed, KEPT)
+        return arrays.widened(arrays.unit_rows(strongest), features, rows.shape[1])
 
     def nearest(self, rows: Matrix, embeddings: Array, k: int, own: Array) -> list[Nearest]:
         """Each query borrows from its first answers, which finds those on its topic in other words."""
         # A small corpus has few articles on any topic, and to borrow from the others would blur it.
         lenders = search(rows, self.index, min(LENDERS, len(self.ids) // 20 + 1), own)
-        borrowed = arrays.unit_rows(lenders @ self.rows)
-        widened = arrays.unit_rows(arrays.top_of_rows(rows + borrowed, KEPT))
+        widened = self._widened(rows, lenders)
         if not self.embeddings.size:
             return listed(search(widened, self.index, k, own), self.ids)
         found = search(widened, self.index, max(k, RERANKED), own)

@@ -440,15 +440,16 @@ class KnowledgeBase:
 
     def annotator(self) -> Annotator:
         """With the models of the last build, which is made first if there is none."""
-        while (models := status.usable_models(self.store, self.folder)) is None:
+        store = self.store
+        while (models := status.usable_models(store, self.folder)) is None:
             if not self._builds_when_needed:
                 raise NotBuiltError("The knowledge base has not been built; run `meshkb build`")
             log.info("Building first, since the models are not there")
             self.build()
-        if not self._warned_of_changes and status.changed_since_build(self.store):
+        if not self._warned_of_changes and status.changed_since_build(store):
             self._warned_of_changes = True
             log.warning("The knowledge base has changed since its last build; `meshkb build` takes that in")
-        return Annotator(self.store, self.workers, models)
+        return Annotator(store, self.workers, models)
 
     # Suggesting
 

@@ -1,7 +1,6 @@
 """The first paper's annotation: basic, from similar terms, and extended, by MeSH's rules."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -30,18 +29,8 @@ class Distribution:
 
     headings: int
     hashes: Array  # of the terms' ids, sorted
-    row_of: Array
+    row_of: Array  # for each of those
     rows: Matrix  # of unit length
-
-    @staticmethod
-    def of(term_ids: Sequence[str], headings: int, unit_rows: Matrix) -> "Distribution":
-        hashes = np.fromiter(map(hash64, term_ids), np.uint64, len(term_ids))
-        order = np.argsort(hashes)
-        return Distribution(headings, hashes[order], order.astype(np.int32), unit_rows)
-
-    def row(self, term_id: str) -> int | None:
-        at = arrays.find(self.hashes, np.array([hash64(term_id)], np.uint64))[0]
-        return int(self.row_of[at]) if at >= 0 else None
 
     @cached_property
     def _of_headings(self) -> Matrix:

@@ -19,11 +19,15 @@ class Pairs:
         self.heading = heading
         self.shape = shape
         # A dense table from article and heading to place. Headings in no pair share its last column.
-        used, column = np.unique(heading, return_inverse=True)
+        used = arrays.distinct(heading)
+        self._width = len(used) + 1
         self._column = np.full(shape[1], len(used), np.int32)
         self._column[used] = np.arange(len(used))
-        self._places = np.full((shape[0], len(used) + 1), -1, np.int32)
-        self._places[article, column] = np.arange(len(article))
+        self._places = np.full(shape[0] * self._width, -1, np.int32)
+        self._places[self._cells(article, heading)] = np.arange(len(article))
+
+    def _cells(self, article: Array, heading: Array) -> Array:
+        return article * np.intp(self._width) + self._column.take(heading)
 
     @staticmethod
     def union(matrices: Iterable[Matrix], shape: tuple[int, int]) -> "Pairs":
@@ -38,7 +42,7 @@ class Pairs:
 
     def find(self, article: Array, heading: Array) -> Array:
         """The place of each given pair in the list, or -1."""
-        return self._places[article, self._column[heading]]
+        return self._places.take(self._cells(article, heading))
 
     def read(self, matrix: Matrix) -> Array:
         """The matrix's value for each pair."""

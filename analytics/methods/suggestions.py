@@ -160,9 +160,9 @@ class Shortlist:
         return listed[np.argsort(places[listed] * MOST_REASONS + rank[strong])]
 
     def add(self, kind: Literal["neighbours", "rules", "words"], places: Array, reasons: Iterable[str]) -> None:
-        lists = list(map(attrgetter(kind), self.suggestions))
+        list_of = attrgetter(kind)
         for place, reason in zip(places.tolist(), reasons):
-            listed = lists[place]
+            listed = list_of(self.suggestions[place])
             if len(listed) < MOST_REASONS and reason not in listed:
                 listed.append(reason)
 

@@ -1,8 +1,9 @@
 """What makes a mined rule worth reading: its lift, a test against chance, examples, and a plain sentence."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial, reduce
 from itertools import islice
 
 import numpy as np
@@ -96,23 +97,32 @@ class _Rows:
 
     def __init__(self, matrix: Matrix) -> None:
         self.by_atom = sparse.csr_matrix(matrix.T)
-        self.of_atom = cache(self._of_atom)
         self.count = cache(self._count)
+        self._rows = self.by_atom.indices.data  # a view that gives plain integers, without a copy
+        self._bounds = self.by_atom.indptr.tolist()
 
-    def _of_atom(self, atom: int) -> dict[int, None]:
-        """An ordered set."""
-        return dict.fromkeys(arrays.row(self.by_atom, atom)[0].tolist())
+    def _size(self, atom: int) -> int:
+        return self._bounds[atom + 1] - self._bounds[atom]
+
+    def _holds(self, row: int, atoms: Sequence[int]) -> bool:
+        for atom in atoms:
+            end = self._bounds[atom + 1]
+            place = bisect_left(self._rows, row, self._bounds[atom], end)
+            if place == end or self._rows[place] != row:
+                return False
+        return True
 
     def _count(self, atoms: tuple[int, ...]) -> int:
-        return len(self.of_atom(atoms[0])) if len(atoms) == 1 else sum(1 for _ in self.holding(atoms))
+        first, *others = (arrays.row(self.by_atom, atom)[0] for atom in atoms)
+        return len(reduce(partial(np.intersect1d, assume_unique=True), others, first))
 
     def holding(self, atoms: Sequence[int]) -> Iterator[int]:
-        rarest, *others = sorted(map(self.of_atom, atoms), key=len)
-        return (row for row in rarest if all(row in other for other in others))
+        rarest, *others = sorted(atoms, key=self._size)
+        candidates = self._rows[self._bounds[rarest] : self._bounds[rarest + 1]]
+        return (row for row in candidates if self._holds(row, others))
 
     def lacking(self, atoms: Sequence[int], among: Iterator[int]) -> Iterator[int]:
-        having = list(map(self.of_atom, atoms))
-        return (row for row in among if not all(row in rows for rows in having))
+        return (row for row in among if not self._holds(row, atoms))
 
 
 def assess(found: Found, base: Base, vocabulary: Vocabulary) -> list[Rule]:

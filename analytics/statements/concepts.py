@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
@@ -18,7 +18,8 @@ from analytics.arrays import Array, Matrix
 from analytics.mesh.vocabulary import Vocabulary
 from analytics.statements import term_types
 from analytics.statements.contexts import Contexts
-from analytics.statements.cooccurrence import Incidence
+from analytics.statements.incidence import Incidence
+from analytics.statements.term_ids import TermIds
 from analytics.statements.term_types import OTHER
 from analytics.text.mentions import PHRASE
 from analytics.text.tokens import Tokens
@@ -26,6 +27,9 @@ from analytics.text.words import plain
 
 _WORD = re.compile(r"[^\W_]+(?:['’]s\b)?")
 _FEWEST_ARTICLES = 3
+_MOST_PHRASES = 150_000  # the commonest, that are looked at; 37,000 abstracts repeat fewer
+_LONG_FORMS = 10  # that are tried for an abbreviation: those that it most often stands beside
+_SENTENCES_AT_ONCE = 2_000_000  # keeps one product to tens of megabytes
 _LONGEST_ABBREVIATION = 7  # letters
 _LEAST_REPEATS = 1.4  # sentences in each of its articles, for a single word: "effect" and "analysis" have fewer
 _NEIGHBOURS = 10  # that vote on a parent
@@ -95,14 +99,15 @@ class _Group:
 class Phrases:
     """The phrases of a corpus, in groups of variants."""
 
-    def __init__(self, vocabulary: Vocabulary, terms: Sequence[str], incidence: Incidence) -> None:
+    def __init__(self, vocabulary: Vocabulary, terms: TermIds, incidence: Incidence) -> None:
         self.vocabulary = vocabulary
-        self.terms = terms
         self.incidence = incidence
-        articles = np.bincount(incidence.term, minlength=len(terms))
+        articles = incidence.article_counts
         repeated = np.flatnonzero(~incidence.is_mesh & (articles >= 2))
+        commonest = repeated[np.argsort(-articles[repeated], kind="stable")[:_MOST_PHRASES]]
+        self.id_of = dict(zip(commonest.tolist(), terms.ids(commonest)))
         by_key: dict[str, _Group] = {}
-        for phrase in repeated[np.argsort(-articles[repeated], kind="stable")].tolist():
+        for phrase in self.id_of:
             if words := words_of(self.name(phrase)):
                 by_key.setdefault("".join(words), _Group([], words, [])).phrases.append(phrase)
         self._all_words = [group.words for group in by_key.values()]
@@ -111,21 +116,29 @@ class Phrases:
         self._drop_known()
 
     def name(self, phrase: int) -> str:
-        return self.terms[phrase].removeprefix(PHRASE)
+        return self.id_of[phrase].removeprefix(PHRASE)
 
-    def _membership(self, members: Sequence[Sequence[int]]) -> Matrix:
-        """For each list of phrases, which mentions are theirs."""
+    def _sentences_of(self, members: Sequence[Sequence[int]]) -> Iterator[Matrix]:
+        """Blocks of a matrix with a row for each list of phrases: the sentences that hold any of them."""
+        by_term = self.incidence.by_term
         rows = np.repeat(np.arange(len(members)), list(map(len, members)))
-        phrases = arrays.matrix(rows, [phrase for own in members for phrase in own], 1, (len(members), len(self.terms)))
-        mentions = np.arange(len(self.incidence.term))
-        return phrases @ arrays.matrix(self.incidence.term, mentions, 1, (len(self.terms), len(mentions)))
+        phrases = list(chain.from_iterable(members))
+        membership = arrays.matrix(rows, phrases, True, (len(members), self.incidence.terms), bool)
+        for part in arrays.budgeted(membership @ self.incidence.article_counts, _SENTENCES_AT_ONCE):
+            yield membership[part] @ by_term
 
     def articles_of(self, members: Sequence[Sequence[int]]) -> Matrix:
-        mentions = self._membership(members)
-        shape = (len(members), len(self.incidence.weights))
-        return arrays.binary(
-            arrays.matrix(arrays.row_ids(mentions), self.incidence.article[mentions.indices], 1, shape)
-        )
+        blocks = map(self.incidence.in_articles, self._sentences_of(members))
+        return arrays.stack(list(blocks), len(self.incidence.weights))
+
+    def _spread(self, members: Sequence[Sequence[int]]) -> Array:
+        """Three rows: in how many articles, sentences and titles each list of phrases stands."""
+        is_title = np.isin(np.arange(len(self.incidence.article)), self.incidence.first_sentence).astype(np.int32)
+        parts = [np.zeros((3, 0), int)]
+        for sentences in self._sentences_of(members):
+            articles = np.diff(self.incidence.in_articles(sentences).indptr)
+            parts.append(np.stack([articles, np.diff(sentences.indptr), sentences @ is_title]))
+        return np.hstack(parts)
 
     def _join_abbreviations(self) -> None:
         """A short phrase abbreviates a longer one that has its letters, if most articles with the one have both."""
@@ -133,16 +146,15 @@ class Phrases:
         keys = ["".join(group.words) for group in self.groups]
         for number, key in enumerate(keys):
             by_initial[key[0]].append(number)
-        articles = self.articles_of([group.phrases for group in self.groups])
-        sizes = np.diff(articles.indptr)
         absorbed = set()
         for numbers in by_initial.values():
-            short = [number for number in numbers if len(keys[number]) <= _LONGEST_ABBREVIATION]
-            together = sparse.coo_matrix(articles[short] @ articles[numbers].T)
-            most = together.data >= 0.5 * sizes[short][together.row]
+            articles = self.articles_of([self.groups[number].phrases for number in numbers])
+            short = np.flatnonzero([len(keys[number]) <= _LONGEST_ABBREVIATION for number in numbers])
+            together = arrays.top_product(articles[short], sparse.csr_matrix(articles.T), _LONG_FORMS).tocoo()
+            most = together.data >= 0.5 * np.diff(articles.indptr)[short][together.row]
             order = np.argsort(-together.data[most], kind="stable")
             for row, column in zip(together.row[most][order].tolist(), together.col[most][order].tolist()):
-                abbreviation = short[row]
+                abbreviation = numbers[short[row]]
                 long_form = numbers[column]
                 if abbreviation not in absorbed and _abbreviates(keys[abbreviation], self.groups[long_form].words):
                     self.groups[long_form].abbreviations += self.groups[abbreviation].phrases
@@ -160,9 +172,7 @@ class Phrases:
     def features(self) -> dict[str, Array]:
         """For each group, under the names of WEIGHTS."""
         members = [group.phrases + group.abbreviations for group in self.groups]
-        articles = np.diff(self.articles_of(members).indptr)
-        sentences = arrays.binary(self._membership(members) @ self.incidence.sentences)
-        is_title = np.isin(np.arange(sentences.shape[1]), self.incidence.first_sentence).astype(np.float32)
+        articles, sentences, titles = self._spread(members)
 
         names = self.vocabulary.names[: self.vocabulary.size]
         in_prose_order = (words_of(" ".join(reversed(name.split(", ")))) for name in names)
@@ -178,8 +188,8 @@ class Phrases:
         return {
             "bias": np.ones(len(words)),
             "articles": np.log(articles),
-            "sentences in an article": np.log((np.diff(sentences.indptr) + 1) / (articles + 1)),
-            "share in titles": np.sqrt(sentences @ is_title / (articles + 2)),
+            "sentences in an article": np.log((sentences + 1) / (articles + 1)),
+            "share in titles": np.sqrt(titles / (articles + 2)),
             "three words or more": lengths >= 3,
             "has an abbreviation": np.array([bool(group.abbreviations) for group in self.groups]),
             "short": np.array([len("".join(own)) <= 5 for own in words]),
@@ -255,7 +265,7 @@ def candidates(phrases: Phrases, contexts: Contexts, years: Array, limit: int) -
     best = order[~is_everyday_word[order]][:limit].tolist()
     members = [phrases.groups[number].phrases + phrases.groups[number].abbreviations for number in best]
     articles = phrases.articles_of(members)
-    ids = [phrases.terms[own[0]] for own in members]
+    ids = [phrases.id_of[own[0]] for own in members]
     found = []
     for place, parent in enumerate(_parents(phrases.vocabulary, contexts, ids)):
         own_years = years[arrays.row(articles, place)[0]]

@@ -4,7 +4,7 @@ This is the perspective s/<p,o> joined with o/<p,s>, without the rare phrases. I
 shared contexts count for more than a single strong one.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -15,10 +15,12 @@ from scipy import sparse
 from analytics import arrays
 from analytics.arrays import Array, Matrix
 from analytics.mesh.vocabulary import Vocabulary
+from analytics.scratch import Scratch
 from analytics.statements import similarity, term_types
-from analytics.statements.cooccurrence import Incidence
+from analytics.statements.incidence import Incidence
 from analytics.statements.predicates import is_symmetric
 from analytics.statements.tensor import RELATED_TO, Tensor
+from analytics.statements.term_ids import TermIds
 from analytics.statements.term_types import CHEMICAL, SUBSTANCE
 
 FREQUENT = 5  # articles that mention a phrase, for it to have a row and to be a context
@@ -50,6 +52,20 @@ def _damped(m: Matrix) -> Matrix:
     return arrays.with_values(m, np.sqrt(m.data))
 
 
+def _rows(text: Iterable[Matrix], kept: Array, rarity: Array, typed: Matrix) -> Iterator[Matrix]:
+    """Blocks of the kept terms' rows: their strongest contexts among the kept terms, and then their typed part."""
+    first_term = 0
+    for block in text:
+        rows = slice(*kept.searchsorted((first_term, first_term + block.shape[0])))
+        related = _damped(block[kept[rows] - first_term][:, kept])
+        related.data *= rarity[related.indices]
+        related = arrays.unit_rows(arrays.top_of_rows(related, _STRONGEST))
+        whole = sparse.hstack([related, typed[rows]], format="csr", dtype=np.float32)
+        whole.sort_indices()
+        yield arrays.unit_rows(whole)
+        first_term += block.shape[0]
+
+
 @dataclass
 class Contexts:
     terms: list[str]
@@ -61,33 +77,31 @@ class Contexts:
     @staticmethod
     def of(
         vocabulary: Vocabulary,
-        terms: Sequence[str],
+        terms: TermIds,
         incidence: Incidence,
-        text: Matrix,
+        text: Iterable[Matrix],
         extracted: Tensor,
         imported: Tensor,
+        scratch: Scratch,
     ) -> "Contexts":
-        """`text` is the terms-by-terms matrix of `related_to`."""
-        articles = np.bincount(incidence.term, minlength=len(terms))
+        """`text` gives the terms-by-terms matrix of `related_to`, in blocks of rows."""
+        articles = incidence.article_counts
         imported_terms = set(imported.terms)
-        typed_terms = imported_terms.union(extracted.terms)
-        is_typed = np.fromiter((term in typed_terms for term in terms), bool, len(terms))
-        kept = np.flatnonzero(is_typed | (articles >= np.where(incidence.is_mesh, 1, FREQUENT)))
-        kept_terms = [terms[term] for term in kept.tolist()]
+        has_row = articles >= FREQUENT
+        has_row |= incidence.is_mesh & (articles > 0)
+        has_row[list(terms.numbers(imported_terms.union(extracted.terms)).values())] = True
+        kept = np.flatnonzero(has_row)
+        kept_terms = terms.ids(kept)
         row_of = {term: row for row, term in enumerate(kept_terms)}
-
-        rarity = np.log((len(incidence.weights) + 2) / (articles[kept] + 1)).astype(np.float32)
-        related = _damped(text[kept][:, kept])
-        related.data *= rarity[related.indices]
-        related = arrays.unit_rows(arrays.top_of_rows(related, _STRONGEST))
 
         # Each kind of statement gets its own share of a row, so that the commonest kind cannot swamp the others.
         of_text, text_columns = _typed_part(extracted, row_of)
         share = _EXTRACTED_SHARE * np.sqrt(np.minimum(np.diff(of_text.indptr) / 10, 1))
         of_text = arrays.scale_rows(arrays.unit_rows(_damped(of_text)), share)
         of_imported, imported_columns = _typed_part(imported, row_of)
-        rows = sparse.hstack([related, of_text, arrays.unit_rows(of_imported)], format="csr", dtype=np.float32)
-        rows.sort_indices()
+        typed = sparse.hstack([of_text, arrays.unit_rows(of_imported)], format="csr", dtype=np.float32)
+        rarity = np.log((len(incidence.weights) + 2) / (articles[kept] + 1)).astype(np.float32)
+        rows = scratch.stacked(_rows(text, kept, rarity, typed), len(kept) + typed.shape[1])
 
         number = term_types.numbers_in(vocabulary, kept_terms)
         kinds = np.append(term_types.term_types(vocabulary), _ANY_KIND)[number]
@@ -97,7 +111,7 @@ class Contexts:
         is_offered = (number >= 0) & ~is_general & (articles[kept] >= least_articles)
         is_offered |= np.array([term in imported_terms for term in kept_terms], bool)
         columns = [list(context) for context in text_columns + imported_columns]
-        return Contexts(kept_terms, kinds, is_offered, arrays.unit_rows(rows), columns)
+        return Contexts(kept_terms, kinds, is_offered, rows, columns)
 
     @cached_property
     def row_of(self) -> dict[str, int]:
@@ -119,8 +133,9 @@ class Contexts:
     def nearest_of_many(self, wanted: Array, limit: int) -> Iterator[tuple[int, Array, Array]]:
         """Each wanted row, with the offered rows that a pruned index finds most like it, and their cosines."""
         for kind in np.unique(self.kinds[wanted]).tolist():
-            offered = arrays.scale_rows(self.rows, self._candidates(kind, phrases=False))
-            index = similarity.Similar(self.rows, similarity.postings(offered, similarity.POSTINGS))
+            offered = np.flatnonzero(self._candidates(kind, phrases=False))
+            postings = similarity.postings(self.rows[offered], similarity.POSTINGS)
+            index = similarity.Similar(self.rows, arrays.widened(postings, offered, len(self.terms)))
             of_kind = wanted[self.kinds[wanted] == kind]
             for part in arrays.budgeted(np.ones(len(of_kind)), 2_000):
                 nearest = index.nearest(of_kind[part], limit)

@@ -3,7 +3,6 @@
 This is Swanson's open discovery, from A through B to C. A step is two terms in one sentence, or an imported statement.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -14,10 +13,12 @@ from scipy import sparse
 from analytics import arrays
 from analytics.arrays import Array, Matrix
 from analytics.mesh.vocabulary import Vocabulary
+from analytics.scratch import Pages, Scratch
 from analytics.statements import term_types
-from analytics.statements.cooccurrence import Incidence
+from analytics.statements.incidence import Incidence
 from analytics.statements.predicates import of_label
 from analytics.statements.tensor import Tensor
+from analytics.statements.term_ids import TermIds
 
 # Chosen on terms that the benchmark does not report on.
 _INTERMEDIATES = 200  # the most strongly tied ones are followed
@@ -51,26 +52,17 @@ class Literature:
     @staticmethod
     def of(
         vocabulary: Vocabulary,
-        terms: Sequence[str],
+        terms: TermIds,
         incidence: Incidence,
         years: Array,
         indexing: Matrix,
         imported: Tensor,
+        scratch: Scratch,
     ) -> "Literature":
         """`terms` starts with the vocabulary's headings, which are also the columns of `indexing`."""
         mesh = np.flatnonzero(incidence.is_mesh)
-        mesh_terms = [terms[term] for term in mesh.tolist()]
+        mesh_terms = terms.ids(mesh)
         row_of = {term: row for row, term in enumerate(mesh_terms)}
-        mentions = np.flatnonzero(incidence.is_mesh[incidence.term])
-        row_of_mention = mesh.searchsorted(incidence.term[mentions])
-
-        found = incidence.sentences[mentions]
-        sentences = arrays.matrix(row_of_mention[arrays.row_ids(found)], found.indices, 1, (len(mesh), found.shape[1]))
-        article_of_sentence = incidence.first_sentence.searchsorted(np.arange(found.shape[1]), "right") - 1
-        rows = np.append(row_of_mention, indexing.indices)
-        columns = np.append(incidence.article[mentions], arrays.row_ids(indexing))
-        articles = arrays.binary(arrays.matrix(rows, columns, 1, (len(mesh), len(years))))
-
         pairs = [
             (row_of[subject], row_of[obj])
             for subject, predicate, obj, _ in imported.cells()
@@ -78,7 +70,17 @@ class Literature:
         ]
         stated = arrays.matrix(np.ravel(pairs), np.arange(2 * len(pairs)) // 2, 1, (len(mesh), len(pairs)))
         undated = np.zeros(len(pairs), np.int32)
-        sentences = sparse.hstack([sentences, stated], format="csr")
+        indexed = sparse.csr_matrix(indexing.T)
+        indexed.resize(len(mesh), len(years))
+
+        sentences: Pages[Matrix] = scratch.pages()
+        articles: Pages[Matrix] = scratch.pages()
+        for rows in arrays.budgeted(np.diff(incidence.by_term.indptr)[mesh], scratch.cells):
+            found = incidence.by_term[mesh[rows]].astype(np.float32)
+            sentences.append(sparse.hstack([found, stated[rows]], format="csr"))
+            in_articles = arrays.binary(incidence.in_articles(found) + indexed[rows])
+            articles.append(sparse.hstack([in_articles, stated[rows]], format="csr"))
+        sentence_years = np.append(years[incidence.article], undated)
 
         numbers = term_types.numbers_in(vocabulary, mesh_terms)
         types = np.append(term_types.term_types(vocabulary), term_types.OTHER)[numbers]
@@ -88,10 +90,10 @@ class Literature:
             numbers=numbers,
             types=types,
             is_telling=(types != term_types.OTHER) & ~is_general,
-            sentences=sentences,
-            by_sentence=sparse.csr_matrix(sentences.T),
-            sentence_years=np.append(years[article_of_sentence], undated),
-            articles=sparse.hstack([articles, stated], format="csr"),
+            sentences=scratch.stacked(sentences, len(sentence_years)),
+            by_sentence=scratch.stacked(scratch.transposed(sentences, len(sentence_years)), len(mesh)),
+            sentence_years=sentence_years,
+            articles=scratch.stacked(articles, len(years) + len(pairs)),
             article_years=np.append(years, undated),
         )
 

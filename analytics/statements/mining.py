@@ -11,7 +11,7 @@ from scipy import sparse
 
 from analytics import arrays
 from analytics.arrays import Array, Matrix
-from analytics.pair_rules import confident_pairs, pair_counts
+from analytics.pair_rules import confident_pairs, frequent_pair_counts
 
 DIMENSIONS = 64  # of the random projection in which atoms are clustered
 QUIET_ROUNDS = 10  # the paper stops after so many rounds without a new rule
@@ -231,7 +231,7 @@ def one_to_one(m: Matrix, options: Mining) -> Found:
 
     On such data the generalised support and confidence of a pair are the classical ones over √2.
     """
-    together = pair_counts(m)
+    together = frequent_pair_counts(m, options.min_rows)
     pairs = confident_pairs(together, options.min_rows, (options.min_confidence - _ROUNDING) * sqrt(2))
     left = arrays.row_ids(pairs)
     rows = pairs.data.astype(np.float64)

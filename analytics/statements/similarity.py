@@ -1,5 +1,6 @@
 """The most similar rows of a perspective, without comparing all pairs."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ from scipy import sparse
 
 from analytics import arrays
 from analytics.arrays import Array, Matrix
+from analytics.scratch import Scratch
 
 _STRONGEST = 100  # values of a row that look for candidates
 POSTINGS = 200  # rows that a column leads to
@@ -16,6 +18,12 @@ _SPARE = 4  # candidates beyond those wanted
 def postings(rows: Matrix, most: int) -> Matrix:
     """For each column, the rows where it is strongest. The cap keeps a search's cost from growing."""
     return arrays.top_of_rows(sparse.csr_matrix(rows.T), most)
+
+
+def postings_of_pages(pages: Iterable[Matrix], shape: tuple[int, int], most: int, scratch: Scratch) -> Matrix:
+    """`postings` of a matrix of this shape, whose blocks of rows can be read several times."""
+    rows, columns = shape
+    return scratch.stacked((arrays.top_of_rows(shard, most) for shard in scratch.transposed(pages, columns)), rows)
 
 
 def search(queries: Matrix, index: Matrix, k: int, own: Array) -> Matrix:

@@ -1,6 +1,6 @@
 """The corpus tensor, its weighting, and its perspectives as labelled sparse matrices."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -186,13 +186,12 @@ def sum_sources(cells: Iterable[SourceCell], f: str | Rate = "frequency", a: Com
     )
 
 
-def scale_to_text(tensor: Tensor, text: Matrix, row_of: Mapping[str, int]) -> None:
+def scale_to_text(tensor: Tensor, strongest_of_term: Array) -> None:
     """Multiply all of a tensor's weights by one factor, so that `related_to`, which is far more common, cannot
     swamp them: on average a statement then weighs as much as the strongest `related_to` of its subject.
+
+    `strongest_of_term` has that weight for each of the tensor's terms.
     """
-    if not text.nnz or not tensor.values.any():
-        return
-    rows = text[[row_of[term] for term in tensor.terms]]
-    strongest = rows.max(axis=1).toarray().ravel()[tensor.s]
-    if strongest.any():
+    strongest = strongest_of_term[tensor.s]
+    if strongest.any() and tensor.values.any():
         tensor.values = tensor.values * (strongest[strongest > 0].mean() / tensor.values.mean())

@@ -6,6 +6,7 @@ Long forms are tried from the strictest fit to the loosest, which is the idea of
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from analytics.text.words import FUNCTION_WORDS
@@ -71,7 +72,7 @@ def _long_form(short: str, before: str) -> str:
     starts = [first for first in reversed(range(len(words))) if words[first][0] == letters[0]]
     for fit in _fits_for(short):
         for first in starts:
-            if _spells(letters, words[first:], fit):
+            if _spells(letters, tuple(words[first:]), fit):
                 long = before[_start_of_compound(before, parts[first].start()) :]
                 is_longer = len(long) > len(short) + 1 and short not in long.split()
                 is_phrase = words[first] not in _NO_OPENING and long.count("(") == long.count(")")
@@ -102,8 +103,11 @@ def _fits_for(short: str) -> tuple[_Fit, ...]:
     return (_INITIALS, _EVERY_WORD) if len(short) <= 3 else (_INITIALS,)
 
 
-def _spells(letters: str, words: list[str], fit: _Fit) -> bool:
+@lru_cache(maxsize=20_000)  # a field has its usual abbreviations
+def _spells(letters: str, words: tuple[str, ...], fit: _Fit) -> bool:
     """Whether the words give these letters in order. The first word always gives the first letter."""
+    if len(words) == len(letters) and all(map(str.startswith, words, letters)):
+        return True
     skips_left = {0: fit.skipped_words}  # for each number of letters spelled so far, the most skips still allowed
     for place, word in enumerate(words):
         is_minor = word in FUNCTION_WORDS or word.isdigit() or len(word) == 1
@@ -114,6 +118,8 @@ def _spells(letters: str, words: list[str], fit: _Fit) -> bool:
                 choices.append((spelled, skips if is_minor else skips - 1))
             for count, left in choices:
                 following[count] = max(left, following.get(count, 0))
+        if not following:
+            return False
         skips_left = following
     return len(letters) in skips_left
 

@@ -6,6 +6,7 @@ So a text counts as English until it shows otherwise, by its script or by its fu
 
 import re
 from collections.abc import Sequence
+from itertools import filterfalse
 
 import numpy as np
 
@@ -47,10 +48,11 @@ def is_english(text: str) -> bool:
     if not sample.isascii() and len(_OTHER_SCRIPT.findall(sample)) > _OTHER_SCRIPT_SHARE * sum(map(len, words)):
         return False
 
-    english = sum(word.lower() in _ENGLISH for word in words)
-    common_words = [word for word in words if word.islower()]  # "DES", "Y" and "Los" are names
-    foreign = sum(word in _FOREIGN for word in common_words)
-    doubtful = sum(word in _SHARED or _has_accent(word) for word in common_words)
+    english = sum(map(_ENGLISH.__contains__, map(str.lower, words)))
+    common_words = list(filter(str.islower, words))  # "DES", "Y" and "Los" are names
+    foreign = sum(map(_FOREIGN.__contains__, common_words))
+    doubtful = sum(map(_SHARED.__contains__, common_words))
+    doubtful += sum(not _OTHER_SCRIPT.search(word) for word in filterfalse(str.isascii, common_words))  # accents
     if foreign + doubtful // 2 > english:
         return False
     return len(common_words) < _LONG_TEXT or english >= _LEAST_ENGLISH_SHARE * len(words)
@@ -60,7 +62,3 @@ def english_articles(articles: Sequence[Article]) -> Array:
     """Which articles are in English, by their text alone: PubMed gives English abstracts for many that are not."""
     texts = (f"{article.title} {(article.abstract or article.body)[:_SAMPLE]}" for article in articles)
     return np.fromiter(map(is_english, texts), bool, len(articles))
-
-
-def _has_accent(word: str) -> bool:
-    return not word.isascii() and not _OTHER_SCRIPT.search(word)

@@ -188,10 +188,14 @@ def of_abstracts(articles: Sequence[Article], classifier: str) -> Iterator[Abstr
         )
 
 
-def of_article(article: Article) -> ArticleRoles:
-    batch = Batch([article])
-    return ArticleRoles(
-        sentences=[sentence.text for sentence in batch.sentences],
-        roles=[NAMES[role] for role in shipped().predict(batch)],
-        offsets=[[sentence.start, sentence.end] for sentence in batch.sentences],
-    )
+def of_articles(batch: Batch) -> list[ArticleRoles]:
+    """Of all the sentences of each article."""
+    predicted = shipped().predict(batch).tolist()
+    return [
+        ArticleRoles(
+            sentences=[sentence.text for sentence in batch.sentences[own]],
+            roles=[NAMES[role] for role in predicted[own]],
+            offsets=[[sentence.start, sentence.end] for sentence in batch.sentences[own]],
+        )
+        for own in map(batch.of_article, range(len(batch)))
+    ]

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from analytics.arrays import Array, find
-from analytics.text.abbreviations import definitions
 from analytics.text.lexicon import ABBREVIATION, COORDINATION, Lexicon, Matches
 from analytics.text.tokens import CAPITALS, FUNCTION, HARD, NEW_SENTENCE, Tokens, chain
 
@@ -21,7 +20,7 @@ def with_abbreviations(found: Matches, tokens: Tokens, token_owner: Array) -> Ma
     is_common_word = tokens.has(FUNCTION) & ~tokens.has(CAPITALS)  # "arsenic (As)" must not claim every "As"
     added = []
     seen = set()
-    for definition in definitions(tokens.text):
+    for definition in tokens.abbreviations:
         short = _tokens_of(tokens, definition.short_start, definition.short)
         long = _tokens_of(tokens, definition.long_start, definition.long)
         if not short or not long or len(definition.short) == 1 or is_common_word[short[0]]:

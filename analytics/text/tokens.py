@@ -1,13 +1,14 @@
 """The tokens of many sentences, as parallel arrays of hashes and flags."""
 
 import re
-from collections.abc import Callable, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+import struct
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from analytics.arrays import Array
+from analytics.text.abbreviations import Definition, definitions
 from analytics.text.words import FUNCTION_WORDS, REPORTING_WORDS, hash64, plain, stem
 
 # Letters and digits are separate tokens, so that "IL2", "IL-2" and "IL 2" read alike.
@@ -33,15 +34,13 @@ HARD = 3  # punctuation that ends a phrase, such as a comma
 NEW_SENTENCE = 4
 
 
-class _Description(NamedTuple):
-    word: int
-    stem: int
-    exact: int
-    flags: int
+# What a token is, as bytes, from which NumPy makes an array several times as fast as from tuples.
+_DESCRIPTION = np.dtype([("word", "<u8"), ("stem", "<u8"), ("exact", "<u8"), ("flags", "u1")])
+_packed_description = struct.Struct("<QQQB").pack
 
 
 @lru_cache(maxsize=200_000)
-def _describe(token: str) -> _Description:
+def _describe(token: str) -> bytes:
     word = plain(token)
     lower = token.lower()
     has_capitals = len(token) > 1 and not token[1:].islower() and not token.isdigit()
@@ -53,7 +52,7 @@ def _describe(token: str) -> _Description:
         | SHORT * (len(token) <= _SHORT_LETTERS + token.isupper())
     )
     exact = token.removesuffix("s") if has_capitals else token  # "NSAIDs" is "NSAID"
-    return _Description(hash64(word), hash64(stem(word)), hash64(exact), flags)
+    return _packed_description(hash64(word), hash64(stem(word)), hash64(exact), flags)
 
 
 @lru_cache(maxsize=10_000)
@@ -67,12 +66,8 @@ def _kind_of_gap(text: str) -> int:
     return HARD if _HARD_PUNCTUATION.search(text) else SOFT
 
 
-def _map_distinct(function: Callable[[str], object], texts: list[str], dtype: type) -> Array:
-    """`function` of each text, called once for each distinct one."""
-    row_of = {text: row for row, text in enumerate(dict.fromkeys(texts))}
-    results: Array = np.array(list(map(function, row_of)), dtype)
-    rows = np.fromiter(map(row_of.__getitem__, texts), np.intp, len(texts))
-    return results[rows]
+def _descriptions(spellings: list[str]) -> Array:
+    return np.frombuffer(b"".join(map(_describe, spellings)), _DESCRIPTION)
 
 
 def chain(first: Array, second: Array) -> Array:
@@ -112,13 +107,20 @@ class Tokens:
         self.sentence = np.searchsorted(self.sentence_start, self.start, side="right") - 1
         self.lengths = np.bincount(self.sentence, minlength=len(sentences))
 
-        descriptions = _map_distinct(_describe, spellings, np.uint64).reshape(-1, len(_Description._fields))
-        self.word, self.stem, self.exact, flags = np.ascontiguousarray(descriptions.T)
-        self.flags = flags.astype(np.uint8)
-        self.gap = _map_distinct(_kind_of_gap, gaps, np.uint8)
+        descriptions = _descriptions(spellings)
+        self.word = descriptions["word"].copy()
+        self.stem = descriptions["stem"].copy()
+        self.exact = descriptions["exact"].copy()
+        self.flags = descriptions["flags"].copy()
+        self.gap = np.fromiter(map(_kind_of_gap, gaps), np.uint8, len(gaps))
 
     def __len__(self) -> int:
         return len(self.word)
+
+    @cached_property
+    def abbreviations(self) -> list[Definition]:
+        """Those that the text defines."""
+        return list(definitions(self.text))
 
     def has(self, flags: int) -> Array:
         """Which tokens have any of these flags."""
@@ -130,8 +132,7 @@ class Tokens:
 
     def among(self, words: str) -> Array:
         """Which tokens are one of these words, in any case or number."""
-        hashes = np.array([_describe(word).word for word in words.split()], np.uint64)
-        return np.isin(self.word, hashes)
+        return np.isin(self.word, _descriptions(words.split())["word"])
 
     def sentence_goes_on(self) -> Array:
         """Which tokens have another after them in their sentence."""

@@ -6,9 +6,11 @@ from functools import cache
 import numpy as np
 
 from analytics.mesh.vocabulary import Vocabulary
-from analytics.statements.cooccurrence import Incidence
+from analytics.scratch import Scratch
+from analytics.statements.incidence import Incidence, Mentioned
+from analytics.statements.term_ids import TermIds
 from analytics.text.batch import Batch
-from analytics.text.mentions import PHRASE, mentions
+from analytics.text.mentions import mentions
 from benchmarks.measure import DATA
 from kb.graph.store import batches
 from loaders.detect import read
@@ -38,18 +40,8 @@ def in_batches(given: Sequence[Article], mesh: Vocabulary) -> Iterator[Batch]:
     return (Batch(chunk, mesh.lexicon) for chunk in batches(given, 256))
 
 
-def mentioned(given: Sequence[Article], mesh: Vocabulary) -> tuple[list[str], Incidence]:
+def mentioned(given: Sequence[Article], mesh: Vocabulary) -> tuple[TermIds, Incidence]:
     """The terms' ids, with the headings first, and where each is mentioned."""
-    number = dict(mesh.number)
-    found = []
-    article = 0
-    for batch in in_batches(given, mesh):
-        entries = []
-        for terms in mentions(batch, mesh.ids):
-            for term, positions in terms.items():
-                entries += [(number.setdefault(term, len(number)), article, place) for place in set(positions)]
-            article += 1
-        found.append(np.array(entries, np.int32).reshape(-1, 3))
-    term_numbers, article_numbers, positions = np.concatenate(found).T
-    is_mesh = np.array([not term.startswith(PHRASE) for term in number])
-    return list(number), Incidence.of(term_numbers, article_numbers, positions, np.ones(len(given)), is_mesh)
+    found = Mentioned.join([Mentioned.of(mentions(batch, mesh.ids)) for batch in in_batches(given, mesh)])
+    terms = TermIds.of(list(mesh.number), [found.terms], Scratch())
+    return terms, Incidence.of([found], terms, np.ones(len(given)), Scratch())

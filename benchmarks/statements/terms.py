@@ -10,11 +10,14 @@ from scipy.stats import wilcoxon
 from analytics import arrays
 from analytics.arrays import Array, Matrix
 from analytics.mesh.vocabulary import Vocabulary
+from analytics.scratch import Scratch
 from analytics.statements import concepts, term_types
 from analytics.statements.contexts import FREQUENT, Contexts
-from analytics.statements.cooccurrence import Incidence, corpus_matrix, count_pairs
+from analytics.statements.cooccurrence import corpus_matrix
 from analytics.statements.discovery import Explorer, Literature
+from analytics.statements.incidence import Incidence
 from analytics.statements.tensor import Tensor
+from analytics.statements.term_ids import TermIds
 from analytics.text import lexicon
 from analytics.text.mentions import PHRASE
 from benchmarks.measure import print_table
@@ -31,18 +34,18 @@ _NO_STATEMENTS = Tensor.of([])
 
 class Mentioned(NamedTuple):
     mesh: Vocabulary
-    terms: list[str]
+    terms: TermIds
     incidence: Incidence
 
     def articles(self) -> Array:
-        return np.bincount(self.incidence.term, minlength=len(self.terms))
+        return self.incidence.article_counts
 
     def related_to(self) -> Matrix:
-        blocks = (count_pairs(self.incidence, block, 2**30) for block in self.incidence.blocks())
-        return corpus_matrix(blocks, len(self.terms))[0]
+        return corpus_matrix(self.incidence)
 
     def contexts(self, related_to: Matrix) -> Contexts:
-        return Contexts.of(self.mesh, self.terms, self.incidence, related_to, _NO_STATEMENTS, _NO_STATEMENTS)
+        typed = (_NO_STATEMENTS, _NO_STATEMENTS)
+        return Contexts.of(self.mesh, self.terms, self.incidence, [related_to], *typed, Scratch())
 
 
 @cache
@@ -64,7 +67,9 @@ def discover(for_tuning: bool = False) -> None:
     """A right answer is a term that first shares a sentence with the given one from CUT_OFF on."""
     found = mentioned()
     no_indexing = arrays.empty(len(years()), found.mesh.size)
-    literature = Literature.of(found.mesh, found.terms, found.incidence, years(), no_indexing, _NO_STATEMENTS)
+    literature = Literature.of(
+        found.mesh, found.terms, found.incidence, years(), no_indexing, _NO_STATEMENTS, Scratch()
+    )
     explorer = Explorer(literature, CUT_OFF)
     later = literature.sentences[:, literature.sentence_years >= CUT_OFF]
     earlier_articles = literature.articles @ ((years() > 0) & (years() < CUT_OFF))
@@ -133,7 +138,7 @@ def hidden_headings() -> None:
     found = mentioned(frozenset(heading.id for heading in hidden))
     phrases = concepts.Phrases(found.mesh, found.terms, found.incidence)
     candidates = concepts.candidates(phrases, found.contexts(found.related_to()), years(), FIRST)
-    commonest = [found.terms[term] for term in np.argsort(-found.articles(), kind="stable").tolist()]
+    commonest = found.terms.ids(np.argsort(-found.articles(), kind="stable"))
     commonest = [term.removeprefix(PHRASE) for term in commonest if term.startswith(PHRASE)]
     answers = {
         "missing-phrases": _named(hidden, [[name] for name in commonest if " " in name][:FIRST]),

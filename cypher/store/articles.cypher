@@ -110,12 +110,16 @@ MATCH (a:Article)
 WHERE ($corpus IS NULL OR EXISTS { (a)-[:IN_CORPUS]->(:Corpus {name: $corpus}) })
   AND (NOT $indexed OR EXISTS { (a)-[:INDEXED_WITH]->(:Heading) })
 WITH a.id AS id ORDER BY id
-RETURN collect(id);
+WITH collect(id) AS ids
+UNWIND range(0, size(ids) - 1, 10000) AS start
+RETURN ids[start..start + 10000];
 
 // name: unbuilt
 MATCH (a:Unbuilt)
 WITH a.id AS id ORDER BY id
-RETURN collect(id);
+WITH collect(id) AS ids
+UNWIND range(0, size(ids) - 1, 10000) AS start
+RETURN ids[start..start + 10000];
 
 // name: texts
 UNWIND $ids AS id

@@ -1,17 +1,17 @@
 // What a build reads and writes, beside the edges of edges.cypher.
 
-// name: sentences
-UNWIND $rows AS row
-MATCH (a:Article {id: row[0]})
-SET a.sentences = row[1], a.roles = row[2];
-
 // name: mentions
 // One record for each article, which reads four times as fast as one for each edge.
 UNWIND $ids AS id
 MATCH (a:Article {id: id})
 CALL (a) { MATCH (a)-[m:MENTIONS]->(t) RETURN collect(t.id) AS terms, collect(m.sentences) AS sentences }
+RETURN id, terms, sentences;
+
+// name: weights_and_years
+UNWIND $ids AS id
+MATCH (a:Article {id: id})
 CALL (a) { MATCH (a)-[:IN_CORPUS]->(c) RETURN coalesce(max(c.weight), 1.0) AS weight }
-RETURN id, weight, terms, sentences, coalesce(toIntegerOrNull(a.year), 0) AS year;
+RETURN collect([id, weight, coalesce(toIntegerOrNull(a.year), 0)]);
 
 // name: names
 UNWIND $ids AS id
@@ -54,12 +54,16 @@ SET p:Candidate, p += row;
 // name: unused_phrases
 // Any edge keeps a phrase, also one that a user made.
 MATCH (p:Phrase) WHERE COUNT { (p)--() } = 0
-RETURN collect(p.id);
+RETURN p.id;
 
 // name: delete_phrases
 UNWIND $rows AS id
 MATCH (p:Term {id: id})
 DELETE p;
+
+// name: count_never_built
+MATCH (a:Unbuilt) WHERE a._mentions IS NULL
+RETURN count(a);
 
 // name: mark_built
 UNWIND $rows AS id

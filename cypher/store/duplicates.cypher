@@ -35,10 +35,6 @@ UNWIND $rows AS id
 MATCH (a:Article {id: id})
 SET a:Unbuilt;
 
-// name: built
-MATCH (a:Article) WHERE a.id IN $ids AND NOT a:Unbuilt
-RETURN collect(a.id);
-
 // name: current_ids
 // An article that has gained a better id is still found by its old one.
 UNWIND $ids AS id

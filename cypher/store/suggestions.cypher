@@ -1,10 +1,5 @@
 // Articles' suggested records. The edges themselves are written by edges.cypher.
 
-// name: set_types
-UNWIND $rows AS row
-MATCH (a:Article {id: row.id})
-SET a.suggestedTypes = row.names, a.suggestedTypeDetails = row.details;
-
 // name: of_articles
 UNWIND $ids AS id
 MATCH (a:Article {id: id})

@@ -9,6 +9,7 @@ from analytics.methods.record.method import suggest_records
 from kb.build import suggestions
 from kb.facts import articles
 from kb.facts.identity import StoredArticle
+from kb.graph import edges
 from kb.graph.store import Store
 from kb.runtime.cache import Models
 from kb.runtime.progress import stage
@@ -17,17 +18,16 @@ from kb.runtime.workers import Workers
 ANNOTATIONS = DEFAULT_LIMIT  # headings that the graph keeps for an article
 
 
-def annotate_chunk(chunk: list[StoredArticle], ranker: RankerMethod) -> list[tuple[str, suggestions.StoredForm]]:
+def annotate_chunk(chunk: list[StoredArticle], ranker: RankerMethod) -> list[edges.Owned]:
     records = suggest_records(ranker, MatchedBatch(chunk, ranker.vocabulary), Request(limit=ANNOTATIONS))
-    return [(article.graph_id, suggestions.stored_form(record)) for article, record in zip(chunk, records)]
+    return [suggestions.stored_form(article.graph_id, record) for article, record in zip(chunk, records)]
 
 
-def annotate(store: Store, workers: Workers, models: Models, ids: Sequence[str], all_articles: bool) -> None:
-    job = suggestions.sync(store, None if all_articles else ids)
+def annotate(store: Store, workers: Workers, models: Models, ids: Sequence[str]) -> None:
+    writer = edges.Writer(store, suggestions.ANNOTATED_WITH)
     chunks = articles.chunks(articles.texts(store, ids))
     with stage("Annotating", "articles", len(ids)) as progress:
         for found in workers.map(annotate_chunk, chunks, models.method(DEFAULT_METHOD)):
-            for article, stored in found:
-                job.put(article, stored.edges, stored.types)
+            writer.put_all(found)
             progress.done += len(found)
-        job.finish()
+        writer.finish()

@@ -15,9 +15,9 @@ CLAIMS = Family(
 )
 
 
-def _edge(claim: Claim) -> tuple[object, ...]:
+def _edge(claim: Claim) -> list[object]:
     """Neo4j keeps no lists of lists, so spans are flat: a start, an end, the next start, and so on."""
-    return (
+    return [
         claim["subject"],
         claim["predicate"],
         claim["object"],
@@ -27,7 +27,7 @@ def _edge(claim: Claim) -> tuple[object, ...]:
         claim["sentences"],
         list(chain.from_iterable(claim["subjectSpans"])),
         list(chain.from_iterable(claim["objectSpans"])),
-    )
+    ]
 
 
 def of_batch(batch: Batch, vocabulary: Vocabulary) -> list[Edges]:

@@ -26,8 +26,7 @@ class _Link(NamedTuple):
 def link_duplicates(store: Store) -> bool:
     """Brings the links up to date with the facts, and says whether any group changed. It is cheap if they are.
 
-    The members of a changed group are marked as unbuilt. If two works that the last build counted turn out to be one,
-    or one to be two, the next build is a full one.
+    The members of a changed group are marked as unbuilt.
     """
     if _is_current(store.marker()):
         return False
@@ -110,8 +109,6 @@ def _write_links(store: Store, wanted: dict[str, _Link]) -> bool:
         stored[article_id] = _Link(*targets[0]) if is_sound else _Link("", "")
     outdated = sorted(key for key in stored.keys() | wanted.keys() if stored.get(key) != wanted.get(key))
     regrouped = _regrouped_ids(outdated, stored, wanted)
-    if _changes_what_was_counted(store, outdated, stored, wanted):
-        store.write(step("marker.set", values={"needsFull": "built articles were joined or split as duplicates"}))
     store.write_rows("duplicates.mark_unbuilt", regrouped)
     for ids in batches(outdated, _LINKS_IN_A_TRANSACTION):
         rows = [{"id": key, **wanted[key]._asdict()} for key in ids if key in wanted]
@@ -128,14 +125,3 @@ def _regrouped_ids(outdated: list[str], stored: dict[str, _Link], wanted: dict[s
         if old_primary != new_primary:
             ids |= {key, old_primary, new_primary}
     return sorted(ids - {"", None})
-
-
-def _changes_what_was_counted(
-    store: Store, outdated: list[str], stored: dict[str, _Link], wanted: dict[str, _Link]
-) -> bool:
-    """Whether a built article stops being a duplicate, or becomes one of another built article."""
-    freed = [key for key in outdated if key not in wanted]
-    joined = [key for key in outdated if key not in stored]
-    primaries = [wanted[key].primary for key in joined]
-    built = set(store.value("duplicates.built", ids=freed + joined + primaries))
-    return not built.isdisjoint(freed) or any(key in built and wanted[key].primary in built for key in joined)

@@ -1,7 +1,7 @@
 """Fitting the models that suggest headings and related articles, on the stored articles and the decisions."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from analytics.methods.matching import ArticleFeatures, MatchedBatch
 from analytics.methods.ranker.feedback import Feedback
 from analytics.methods.ranker.local import LocalModel
 from analytics.related import Related, describe
+from analytics.scratch import Pages
 from analytics.text import encoder
 from analytics.text.tfidf import Weighting
 from kb.facts import articles
@@ -27,18 +28,20 @@ def learn(
     workers: Workers,
     models: Models,
     ids: list[str],
-    features: ArticleFeatures,
+    features: Pages[ArticleFeatures],
     labels: Matrix,
     decisions: Sequence[StoredDecision],
 ) -> None:
     """From all articles, in a full build."""
     embeddings = _encode(store, workers, models, ids)
+    scratch = models.scratch()
     with stage("Learning from indexing and decisions"):
-        models.save(LocalModel.fit(ids, features, labels))
-        models.save(Weighting.fit(features.bags))
+        models.save(LocalModel.of_pages(ids, features, labels, scratch))
+        models.save(Weighting.of_pages((page.bags for page in features), scratch))
         _fit_feedback(store, workers, models, decisions)
-        vectors = describe(models.get(Weighting), features.bags)
-        models.save(Related.of(ids, vectors, embeddings))
+        weighting = models.get(Weighting)
+        vectors = (describe(weighting, page.bags) for page in features)
+        models.save(Related.of(ids, vectors, len(weighting.keys), embeddings, scratch))
 
 
 def update(
@@ -46,15 +49,17 @@ def update(
     workers: Workers,
     models: Models,
     last: Models,
+    gone: Iterable[str],
     ids: list[str],
-    features: ArticleFeatures,
+    features: Pages[ArticleFeatures],
     decisions: Sequence[StoredDecision],
 ) -> None:
-    """Take in the changed articles and the decisions, in a partial build."""
-    _fit_feedback(store, workers, models, decisions)
+    """Take in the decisions, the changed articles and the ids that are gone, in a partial build."""
     embeddings = _encode(store, workers, models, ids)
-    vectors = describe(models.get(Weighting), features.bags)
-    models.save(last.get(Related).updated(ids, vectors, embeddings))
+    with stage("Taking in the changes"):
+        _fit_feedback(store, workers, models, decisions)
+        vectors = (describe(models.get(Weighting), page.bags) for page in features)
+        models.save(last.get(Related).updated(gone, ids, vectors, embeddings, models.scratch()))
 
 
 def features_of_chunk(chunk: list[Article], vocabulary: Vocabulary) -> ArticleFeatures:

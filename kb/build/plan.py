@@ -1,15 +1,22 @@
 """The steps of a full and of a partial build, in their order."""
 
 import json
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
+
+from analytics.departures import Departures
 from analytics.mesh.vocabulary import Vocabulary
 from analytics.text import encoder
 from analytics.text.mentions import pipeline
-from kb.build import annotations, extraction, learning, statements, terms
+from kb.build import annotations, departures, extraction, forecast, learning, statements, terms
 from kb.build.certainty import write_certainty
 from kb.build.duplicates import link_duplicates
 from kb.build.labels import for_learning
@@ -34,6 +41,7 @@ def build(store: Store, folder: Path, workers: Workers, full: bool, **chosen_set
         if not (full or state.has_changes()):
             return "none"
         _check_optional_models(state.settings)
+        forecast.announce(store, state, full)
         if full:
             _mark_unfinished(store, state.settings)
             models = _build_all(store, folder, workers, state)
@@ -64,13 +72,13 @@ def _mark_unfinished(store: Store, settings: Settings) -> None:
 def _switch_to(models: Models, store: Store, state: BuildState, newly_built: list[str]) -> None:
     """End the build: one transaction names its models in the marker, and then the older ones are deleted."""
     reviews.pin_decided(store, late=True)
-    store.write_rows("build.delete_phrases", store.value("build.unused_phrases"))
+    store.write_rows("build.delete_phrases", store.column("build.unused_phrases"))
     models.build.finished = datetime.now(UTC).isoformat(" ", "seconds")
     models.build.decisions = state.decisions_digest
     models.build.decided = state.decided_articles
     store.write(
         step("build.mark_built", rows=newly_built),
-        step("marker.set", values={"build": models.build.as_json(), "needsFull": None}),
+        step("marker.set", values={"build": models.build.as_json(), "needsFull": None, "removed": None}),
     )
     forget_opened()
     models.discard_others()
@@ -95,6 +103,18 @@ def _prepare_cache_folders(state: BuildState) -> dict[str, str]:
     return folders | {"mesh": last.build.folders["mesh"]}
 
 
+@contextmanager
+def _meanwhile(work: Callable[[], None]) -> Iterator[Future[None]]:
+    """Neo4j takes the edges of `work` while the block computes. Nothing still writes once the block is left."""
+    running = in_background(work)
+    try:
+        yield running
+    except Exception:
+        running.exception()
+        raise
+    running.result()
+
+
 def _build_all(store: Store, folder: Path, workers: Workers, state: BuildState) -> Models:
     ids = articles.ids_in(store)
     this_build = Build(
@@ -106,25 +126,29 @@ def _build_all(store: Store, folder: Path, workers: Workers, state: BuildState) 
     models = Models(folder, state.marker, this_build)
     if not models.present("mesh"):
         index_mesh(store, models)
+    started = time.perf_counter()
     vocabulary = models.get(Vocabulary)
     this_build.headings = vocabulary.size
+    counted = works.one_of_each(store, ids)
+    duplicates = set(ids).difference(counted)
 
-    summary, indexing = extraction.extract(store, workers, models, ids, all_articles=True)
-    labels = for_learning(store, indexing, ids, vocabulary, state.decisions, state.finished)
-    corpus = statements.compute(store, workers, models, works.one_of_each(store, ids))
-    mined = terms.mine(store, corpus, labels)
+    found = extraction.extract(store, workers, models, ids, duplicates)
+    with _meanwhile(lambda: extraction.write_mentions(store, found.mention_edges)) as writing_mentions:
+        labels = for_learning(store, found.indexing, ids, vocabulary, state.decisions, state.finished)
+        learning.learn(store, workers, models, ids, found.features, labels, state.decisions)
+        models.save(Departures())
+        corpus = statements.compute(store, workers, models, counted, found.mentioned)
+        mined = terms.mine(store, models, corpus, labels[np.array([key not in duplicates for key in ids], bool)])
 
-    # Neo4j takes the edges between terms while we work on the articles.
-    writing_terms = in_background(lambda: terms.write(store, models, corpus, mined))
-    try:
-        learning.learn(store, workers, models, ids, summary, labels, state.decisions)
-        annotations.annotate(store, workers, models, ids, all_articles=True)
-        write_certainty(store, ids)
-        write_related(store, workers, models, ids, all_articles=True)
-    except Exception:
-        writing_terms.exception()  # nothing may still write once the lock is given up
-        raise
-    writing_terms.result()
+        def write_terms() -> None:
+            writing_mentions.result()  # which makes the phrases
+            terms.write(store, models, corpus, mined)
+
+        with _meanwhile(write_terms):
+            annotations.annotate(store, workers, models, ids)
+            write_certainty(store, ids)
+            write_related(store, workers, models, ids)
+    this_build.seconds = round(time.perf_counter() - started)
     return models
 
 
@@ -137,9 +161,14 @@ def _build_changed(store: Store, folder: Path, workers: Workers, state: BuildSta
     this_build = replace(last.build, folders=folders, changed=state.changed_articles())
     models = Models(folder, state.marker, this_build)
 
-    summary, _ = extraction.extract(store, workers, models, ids, all_articles=False)
-    learning.update(store, workers, models, last, ids, summary, state.decisions)
-    annotations.annotate(store, workers, models, ids, all_articles=False)
+    departed = departures.since(store, last, ids)
+    departures.amend_graph(store, last, departed)
+    models.save(last.get(Departures).followed_by(departed))
+
+    found = extraction.extract(store, workers, models, ids, duplicates=set())
+    with _meanwhile(lambda: extraction.write_mentions(store, found.mention_edges)):
+        learning.update(store, workers, models, last, departed.successors, ids, found.features, state.decisions)
+        annotations.annotate(store, workers, models, ids)
     write_certainty(store, ids)
-    write_related(store, workers, models, ids, all_articles=False)
+    write_related(store, workers, models, sorted({*ids, *departures.lacking_related(store)}))
     return models

@@ -1,20 +1,20 @@
-"""The source tensor, pulled from the graph's MENTIONS, CLAIMS and STATES."""
+"""The source tensor: the articles' mentions, with the statements of the graph's CLAIMS and STATES."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-import neo4j
 import numpy as np
 
 from analytics.arrays import Array
-from analytics.statements.cooccurrence import Incidence
+from analytics.scratch import Scratch
+from analytics.statements.incidence import Incidence, Mentioned
 from analytics.statements.predicates import label, statement_key
 from analytics.statements.tensor import SourceCell
-from analytics.text.mentions import PHRASE
+from analytics.statements.term_ids import HashedIds, TermIds
 from kb.facts.verdicts import of_kind
-from kb.graph.store import Store, batches
+from kb.graph.store import Store, batches, step
 
+_PAGE = 2_000  # articles in one read
 _HEDGED_WEIGHT = 0.5  # of a statement made with doubt, against a plain one
 
 Trust = Callable[[str, float], float]  # w: from a source's id and its corpus's weight
@@ -25,7 +25,7 @@ def corpus_weight(source: str, weight: float) -> float:
 
 
 class SourceTensor(NamedTuple):
-    terms: list[str]
+    terms: TermIds
     incidence: Incidence  # of the text
     extracted: list[SourceCell]  # the typed statements of the text
     imported: list[SourceCell]
@@ -33,19 +33,11 @@ class SourceTensor(NamedTuple):
     verdicts: dict[tuple[str, str, str], str]  # by `statement_key`; the cells above lack the rejected statements
 
 
-class _Occurrences(NamedTuple):
-    """An entry for each term in each sentence."""
-
-    term: Array
-    article: Array
-    position: Array  # of the sentence in its article
-
-
 def _typed_cells(
     store: Store, query: str, corpus: str | None, w: Trust, verdicts: Mapping[tuple[str, str, str], str]
 ) -> list[SourceCell]:
     cells = []
-    for row in store.records(query, corpus=corpus):
+    for row in store.run(*step(query, corpus=corpus)):
         predicate = label(row["predicate"], row["negated"])
         if verdicts.get(statement_key(row["subject"], predicate, row["object"])) != "rejected":
             weight = row["weight"] * w(row["source"], row["corpusWeight"]) * (_HEDGED_WEIGHT if row["hedged"] else 1)
@@ -55,57 +47,44 @@ def _typed_cells(
     return cells
 
 
-def _occurrences(records: Sequence[neo4j.Record], first_article: int, number: dict[str, int]) -> _Occurrences:
-    """Terms that `number` lacks are added to it."""
-    terms = []
-    sentence_lists = []
-    for record in records:
-        terms += [number.setdefault(term, len(number)) for term in record["terms"]]
-        sentence_lists += record["sentences"]
-    times = np.fromiter(map(len, sentence_lists), np.int32, len(sentence_lists))
-    articles = np.arange(first_article, first_article + len(records), dtype=np.int32)
-    article_of_mention = np.repeat(articles, [len(record["terms"]) for record in records])
-    return _Occurrences(
-        term=np.repeat(np.array(terms, np.int32), times),
-        article=np.repeat(article_of_mention, times),
-        position=np.fromiter(chain.from_iterable(sentence_lists), np.int32),
-    )
-
-
 def statement_verdicts(store: Store) -> dict[tuple[str, str, str], str]:
     return {statement_key(*found["about"]): found["verdict"] for found in of_kind(store, "statement")}
 
 
-def pull(
-    store: Store, ids: Sequence[str], first: Iterable[str] = (), corpus: str | None = None, w: Trust = corpus_weight
-) -> SourceTensor:
-    """Terms are numbered: `first`, then the others by id, so that the order of loading does not matter."""
-    number = {term: i for i, term in enumerate(first)}
-    fixed = len(number)
+def _weights_and_years(store: Store, ids: Sequence[str], w: Trust) -> tuple[Array, Array]:
+    weights = np.zeros(len(ids))
+    years = np.zeros(len(ids), np.int32)
+    rows = (row for page in batches(ids, _PAGE) for row in store.value("build.weights_and_years", ids=page))
+    for place, (article_id, weight, year) in enumerate(rows):
+        weights[place] = w(article_id, weight)
+        years[place] = year
+    return weights, years
 
-    weights: list[float] = []
-    years: list[int] = []
-    pages = [_occurrences([], 0, number)]
-    for page in batches(ids, 500):
+
+def stored_mentions(store: Store, ids: Sequence[str]) -> Iterator[Mentioned]:
+    for page in batches(ids, _PAGE):
         records = store.records("build.mentions", ids=page)
-        pages.append(_occurrences(records, len(weights), number))
-        weights += [w(record["id"], record["weight"]) for record in records]
-        years += [record["year"] for record in records]
-    found = _Occurrences(*map(np.concatenate, zip(*pages)))
+        yield Mentioned.of([dict(zip(terms, sentences)) for _, terms, sentences in records])
 
+
+def source_tensor(
+    store: Store,
+    ids: Sequence[str],
+    mentions: Iterable[Mentioned],
+    first: Sequence[str],
+    scratch: Scratch,
+    corpus: str | None = None,
+    w: Trust = corpus_weight,
+) -> SourceTensor:
+    """`mentions` are those of these articles in order, and are read several times. `first` gets the first numbers."""
     verdicts = statement_verdicts(store)
-    extracted = _typed_cells(store, "claims.extracted_cells", corpus, w, verdicts)
     wanted = set(ids)
+    extracted = _typed_cells(store, "claims.extracted_cells", corpus, w, verdicts)
     extracted = [cell for cell in extracted if cell.source in wanted]
     imported = _typed_cells(store, "claims.imported_cells", corpus, w, verdicts)
-    for cell in extracted + imported:
-        number.setdefault(cell.subject, len(number))
-        number.setdefault(cell.object, len(number))
 
-    terms = list(number)
-    terms[fixed:] = sorted(terms[fixed:])
-    final_number = np.empty(len(terms), np.int32)
-    final_number[[number[term] for term in terms]] = np.arange(len(terms))
-    is_mesh = np.array([not term.startswith(PHRASE) for term in terms], bool)
-    incidence = Incidence.of(final_number[found.term], found.article, found.position, np.array(weights), is_mesh)
-    return SourceTensor(terms, incidence, extracted, imported, np.array(years, np.int32), verdicts)
+    id_pages = scratch.pages(page.terms for page in mentions)
+    id_pages.append(HashedIds.of(term for cell in extracted + imported for term in (cell.subject, cell.object)))
+    terms = TermIds.of(first, id_pages, scratch)
+    weights, years = _weights_and_years(store, ids, w)
+    return SourceTensor(terms, Incidence.of(mentions, terms, weights, scratch), extracted, imported, years, verdicts)

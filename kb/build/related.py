@@ -1,6 +1,6 @@
 """RELATED_TO: each article's related articles."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from analytics.related import Nearest, Related
 from kb.facts import works
@@ -18,15 +18,14 @@ def relate_chunk(ids: list[str], related: Related, limit: int) -> list[tuple[str
     return list(related.of_known(ids, limit))
 
 
-def write_related(store: Store, workers: Workers, models: Models, ids: Sequence[str], all_articles: bool) -> None:
+def write_related(store: Store, workers: Workers, models: Models, ids: Sequence[str]) -> None:
     primary_of = works.primaries(store)
     limit = works.with_room_for_duplicates(RELATED, primary_of)
-
-    def edges_of_articles() -> Iterator[tuple[str, edges.Edges]]:
+    writer = edges.Writer(store, edges.RELATED_TO)
+    with stage("Relating articles", "articles", len(ids)) as progress:
         for chunk in workers.map(relate_chunk, batches(ids, _CHUNK), models.saved(Related), limit):
             for article_id, neighbours in chunk:
                 best = works.other_works(article_id, neighbours, primary_of)[:RELATED]
-                yield article_id, [(other, score, rank) for rank, (other, score) in enumerate(best, 1)]
-
-    with stage("Relating articles"):
-        edges.sync(store, edges.RELATED_TO, edges_of_articles(), None if all_articles else ids)
+                writer.put(article_id, [[other, score, rank] for rank, (other, score) in enumerate(best, 1)])
+            progress.done += len(chunk)
+        writer.finish()

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypedDict
 
-from kb.facts import decisions, reviews
+from kb.facts import articles, decisions, reviews
 from kb.graph.store import Store
 from kb.runtime.cache import Build, Models, Settings
 from loaders.records import digest
@@ -23,11 +23,13 @@ class BuildStatus(TypedDict):
 
 class BuildState:
     def __init__(self, store: Store, folder: Path, **chosen_settings: Any) -> None:
+        self.folder = folder
         self.marker = store.marker()
         self.settings = Settings.of(self.marker).changed(**chosen_settings)
         last_build = Build.of(self.marker)
         self.last_models = Models(folder, self.marker, last_build) if last_build else None
-        self.unbuilt: list[str] = store.value("articles.unbuilt")
+        self.unbuilt = articles.unbuilt_ids(store)
+        self.removed: int = self.marker.get("removed", 0)
         self.decisions = decisions.latest(store)
         # A decision made in Cypher raises no revision, so the decisions themselves are compared.
         decided = [(row["id"], row["heading"], row["decision"]) for row in self.decisions]
@@ -37,20 +39,20 @@ class BuildState:
         self.decided_articles = len({row["id"] for row in self.decisions}) + len(self.finished)
 
     def has_changes(self) -> bool:
-        return bool(self.unbuilt) or self.has_new_decisions
+        return bool(self.unbuilt or self.removed) or self.has_new_decisions
 
     def same_settings(self) -> bool:
         return self.last_models is not None and self.last_models.build.settings == asdict(self.settings)
 
     def changed_articles(self) -> int:
-        """How many articles were added, revised, first decided on or finished since the last full build."""
+        """How many articles were added, revised, removed, first decided on or finished since the last full build."""
         if self.last_models is None:
             return 0
         last_build = self.last_models.build
         newly_decided = abs(self.decided_articles - last_build.decided)
         if self.has_new_decisions:
             newly_decided = max(newly_decided, 1)
-        return last_build.changed + len(self.unbuilt) + newly_decided
+        return last_build.changed + len(self.unbuilt) + self.removed + newly_decided
 
     def why_full(self) -> str | None:
         """Why the next build must be a full one, if it must."""

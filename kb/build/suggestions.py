@@ -10,11 +10,16 @@ from analytics.methods.record.completion import SuggestedRecord, given_types
 from analytics.methods.record.results import QualifierSuggestion, TypeSuggestion
 from analytics.methods.suggestions import Suggestion
 from kb.graph import edges
-from kb.graph.store import Step, Store, step
+from kb.graph.store import Store
+
+_as_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 class _Edge(NamedTuple):
-    """The target's id, then the properties under their names in the graph."""
+    """The target's id, then the properties under their names in the graph.
+
+    An empty list takes Neo4j as much room and time as a full one. So those that may be None are left out if empty.
+    """
 
     target: str
     score: float
@@ -24,44 +29,35 @@ class _Edge(NamedTuple):
     model: str
     matches: list[str]
     sentences: list[int]
-    starts: list[int]
-    ends: list[int]
+    starts: list[int] | None
+    ends: list[int] | None
     neighbours: list[str]
     rules: list[str]
     words: list[str]
     major: bool
     majorScore: float
-    majorReasons: list[str]
-    qualifiers: list[str]
-    majorQualifiers: list[str]
+    majorReasons: list[str] | None
+    qualifiers: list[str] | None
+    majorQualifiers: list[str] | None
     qualifierDetails: str | None
 
 
 ANNOTATED_WITH = edges.Family("ANNOTATED_WITH", "Article", "Term", _Edge._fields[1:])
 
 
-class StoredForm(NamedTuple):
-    """A record as plain values, which a worker process can send back cheaply."""
-
-    edges: list[tuple[Any, ...]]
-    types: dict[str, Any] | None
-
-
-def stored_form(record: SuggestedRecord) -> StoredForm:
-    """Supplementary concepts are ranked after the headings."""
+def stored_form(article_id: str, record: SuggestedRecord) -> edges.Owned:
+    """The article's edges, and its own properties. Supplementary concepts are ranked after the headings."""
     terms = enumerate([*record.headings, *record.supplements], start=1)
-    term_edges = [tuple(_edge(suggestion, rank)) for rank, suggestion in terms]
+    term_edges = [list(_edge(suggestion, rank)) for rank, suggestion in terms]
     guessed = [each for each in record.publication_types if not each.given]
-    if not guessed:
-        return StoredForm(term_edges, None)
-    names = [each.name for each in guessed if each.recommended]
-    details = _as_json([[each.name, each.score, each.recommended, each.words, each.offsets] for each in guessed])
-    return StoredForm(term_edges, {"names": names, "details": details})
-
-
-def sync(store: Store, only: Sequence[str] | None) -> edges.Sync:
-    """A job to which each article is `put` with the two parts of its stored form."""
-    return edges.Sync(store, ANNOTATED_WITH, only, before=_set_types)
+    details = [[each.name, each.score, each.recommended, each.words, each.offsets] for each in guessed]
+    neighbours = {neighbour for heading in record.headings for neighbour in heading.neighbours}
+    properties = {
+        "suggestedTypes": [each.name for each in guessed if each.recommended] if guessed else None,
+        "suggestedTypeDetails": _as_json(details) if guessed else None,
+        "_neighbours": sorted(neighbours) or None,  # by which a build finds the edges that name a removed article
+    }
+    return edges.Owned.of(article_id, term_edges, properties)
 
 
 def of_articles(store: Store, ids: Sequence[str]) -> dict[str, SuggestedRecord]:
@@ -75,11 +71,6 @@ def of_articles(store: Store, ids: Sequence[str]) -> dict[str, SuggestedRecord]:
             record.publication_types.append(TypeSuggestion(name, score, recommended, words=words, offsets=offsets))
         records[row["id"]] = record
     return records
-
-
-def _set_types(batch: list[edges.Pending]) -> list[Step]:
-    """An article without suggested types loses those that it had."""
-    return [step("suggestions.set_types", rows=[{"id": article, **(types or {})} for article, _, types in batch])]
 
 
 def _edge(suggestion: Suggestion, rank: int) -> _Edge:
@@ -96,22 +87,22 @@ def _edge(suggestion: Suggestion, rank: int) -> _Edge:
         model=suggestion.model,
         matches=suggestion.matches,
         sentences=suggestion.sentences,
-        starts=[start for start, _ in suggestion.offsets],
-        ends=[end for _, end in suggestion.offsets],
+        starts=[start for start, _ in suggestion.offsets] or None,
+        ends=[end for _, end in suggestion.offsets] or None,
         neighbours=suggestion.neighbours,
         rules=suggestion.rules,
         words=suggestion.words,
         major=suggestion.major,
         majorScore=suggestion.major_score,
-        majorReasons=suggestion.major_reasons,
-        qualifiers=suggestion.recommended_qualifiers,
-        majorQualifiers=suggestion.major_qualifiers,
+        majorReasons=suggestion.major_reasons or None,
+        qualifiers=suggestion.recommended_qualifiers or None,
+        majorQualifiers=suggestion.major_qualifiers or None,
         qualifierDetails=_as_json(details) if details else None,
     )
 
 
 def _suggestion(term: Mapping[str, Any]) -> Suggestion:
-    """An edge that was stored in format 1 has no model, offsets, star or qualifiers until the next build."""
+    """An edge that was stored in format 1 has no model or star until the next build."""
     details = json.loads(term.get("qualifierDetails", "[]"))
     return Suggestion(
         id=term["id"],
@@ -130,7 +121,3 @@ def _suggestion(term: Mapping[str, Any]) -> Suggestion:
         major_reasons=term.get("majorReasons", []),
         qualifiers=[QualifierSuggestion(key, qualifiers.NAME_OF[key], *values) for key, *values in details],
     )
-
-
-def _as_json(value: list[Any]) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

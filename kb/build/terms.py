@@ -24,9 +24,9 @@ from analytics.statements.rules import (
     mine_exhaustively,
 )
 from analytics.statements.tensor import Tensor
-from kb.build import rules, statements
+from kb.build import rules
+from kb.build.statement_edges import write_statements
 from kb.build.statements import Corpus
-from kb.facts import articles
 from kb.facts.terms import names_of
 from kb.graph import edges
 from kb.graph.store import Store, step
@@ -40,7 +40,6 @@ CANDIDATES = 2_000  # concepts that are stored
 class Mined(NamedTuple):
     indexing_rules: list[Rule]
     statement_rules: list[Rule]
-    literature: Literature
 
 
 def _heading_base(corpus: Corpus, basis: str, matrix: Matrix) -> Base:
@@ -80,10 +79,8 @@ def _statement_rules(store: Store, corpus: Corpus) -> Iterator[Rule]:
         yield from assessment.assess(found, base, vocabulary)
 
 
-def mine(store: Store, corpus: Corpus, labels: Matrix) -> Mined:
-    """`labels` has a row of headings for each stored article, while the corpus leaves the duplicates out."""
-    counted = set(corpus.articles)
-    labels = labels[np.array([article in counted for article in articles.ids_in(store)], bool)]
+def mine(store: Store, models: Models, corpus: Corpus, labels: Matrix) -> Mined:
+    """`labels` has a row of headings for each article of the corpus. Saves the Literature."""
     vocabulary = corpus.vocabulary
     source = corpus.source
     with stage("Mining indexing and statements"):
@@ -92,16 +89,16 @@ def mine(store: Store, corpus: Corpus, labels: Matrix) -> Mined:
         by_id: dict[str, Rule] = {}
         for rule in _statement_rules(store, corpus):
             by_id.setdefault(rule.id, rule)
-        literature = Literature.of(
-            vocabulary, source.terms, source.incidence, source.years, labels, corpus.imported.tensor
-        )
-        return Mined(assessment.assess(found, base, vocabulary), list(by_id.values()), literature)
+        imported = corpus.imported.tensor
+        scratch = models.scratch()
+        models.save(Literature.of(vocabulary, source.terms, source.incidence, source.years, labels, imported, scratch))
+        return Mined(assessment.assess(found, base, vocabulary), list(by_id.values()))
 
 
 def _similar_terms(contexts: Contexts) -> Iterator[tuple[str, edges.Edges]]:
     for row, others, cosines in contexts.nearest_of_many(np.arange(len(contexts.terms)), SIMILAR):
         pairs = zip(others.tolist(), cosines.tolist())
-        yield contexts.terms[row], [(contexts.terms[other], round(cosine, 6)) for other, cosine in pairs]
+        yield contexts.terms[row], [[contexts.terms[other], round(cosine, 6)] for other, cosine in pairs]
 
 
 def _mesh_rules(models: Models, corpus: Corpus) -> list[Rule]:
@@ -130,9 +127,8 @@ def _write_candidates(store: Store, corpus: Corpus, contexts: Contexts) -> None:
 
 
 def write(store: Store, models: Models, corpus: Corpus, mined: Mined) -> None:
-    models.save(mined.literature)
     contexts = models.get(Contexts)
-    statements.write_statements(store, corpus)
+    write_statements(store, corpus)
     with stage("Writing similar terms", "edges") as progress:
         progress.done = edges.sync(store, edges.SIMILAR_TO, _similar_terms(contexts))
     with stage("Writing rules and candidate concepts"):

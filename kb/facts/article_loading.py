@@ -133,13 +133,12 @@ def steps_to_write(nodes: Sequence[ArticleNode]) -> list[Step]:
     if not (changed or sources):
         return []
     absorb = [step("articles.absorb", id=old, into=node.stored["id"]) for node in changed for old in node.absorbed]
-    is_renamed = any(node.stored and node.stored["id"] != node.properties["id"] for node in changed)
     return [
         *absorb,
         step("articles.write", rows=[_row_of(node) for node in changed]),
         step("sources.delete", rows=[key for node in nodes for key in node.replaced_sources]),
         step("sources.write", rows=sources),
-        facts_changed("articles were merged or got a better id" if absorb or is_renamed else None),
+        facts_changed(),
     ]
 
 

@@ -16,7 +16,6 @@ from loaders.records import MAX_NAME, Article, as_doi, as_pmcid, as_pmid
 CHUNK = 256  # articles that are worked on together
 _CHUNK_TEXT = 600_000  # characters at which a chunk of full texts ends sooner
 _DELETED_AT_ONCE = 200  # articles in a transaction: each takes a hundred edges or more along
-_REMOVED = facts_changed("articles were removed")
 
 AnyArticle = TypeVar("AnyArticle", bound=Article)
 
@@ -52,13 +51,18 @@ def require_corpus(store: Store, name: str | None) -> None:
 # Deleting
 
 
+def _delete(store: Store, ids: Sequence[str]) -> None:
+    for batch in batches(ids, _DELETED_AT_ONCE):
+        store.write(step("articles.delete", rows=batch), facts_changed(removed=len(batch)))
+
+
 def delete_withdrawn(store: Store, pmids: Sequence[str]) -> Counter[str]:
     """Apply PubMed's deletions. An article that a curator has worked on, or that a user's own file gave, is marked."""
     found = store.rows("articles.withdrawn", pmids=list(dict.fromkeys(pmids)))
     kept = [row["id"] for row in found if row["isTheUsers"]]
     gone = [row["id"] for row in found if not row["isTheUsers"]]
     store.write_rows("articles.mark_deleted", kept, facts_changed())
-    store.write_rows("articles.delete", gone, _REMOVED, size=_DELETED_AT_ONCE)
+    _delete(store, gone)
     return Counter({"deletions": len(pmids), "deleted": len(gone), "deleted by PubMed but kept and marked": len(kept)})
 
 
@@ -71,7 +75,7 @@ def remove(store: Store, ids: Sequence[str], corpus: str | None, force: bool) ->
         to_delete = store.column("articles.only_in", corpus=corpus)
     if not force:
         _refuse_to_lose_curators_work(store, to_delete)
-    store.write_rows("articles.delete", to_delete, _REMOVED, size=_DELETED_AT_ONCE)
+    _delete(store, to_delete)
     if not ids:
         sources = store.value("sources.keys_in_corpus", corpus=corpus)
         store.write_rows("sources.delete", sources)
@@ -138,7 +142,12 @@ def as_stored(store: Store, given: str) -> str:
 
 def ids_in(store: Store, corpus: str | None = None, indexed: bool = False) -> list[str]:
     require_corpus(store, corpus)
-    return store.value("articles.ids", corpus=corpus, indexed=indexed)
+    return store.joined("articles.ids", corpus=corpus, indexed=indexed)
+
+
+def unbuilt_ids(store: Store) -> list[str]:
+    """Of the articles that have changed since the last build."""
+    return store.joined("articles.unbuilt")
 
 
 def texts(store: Store, ids: Sequence[str]) -> Iterator[StoredArticle]:

@@ -69,7 +69,7 @@ def latest(store: Store, corpus: str | None = None) -> list[StoredDecision]:
 def of_articles(store: Store, keys: Sequence[str]) -> dict[str, Decisions]:
     """The decisions that count, for articles by any identifier."""
     found: dict[str, Decisions] = defaultdict(dict)
-    for row in store.rows("decisions.of_articles", keys=list(keys)):
+    for row in store.rows("decisions.of_articles", keys=list(keys)) if keys else []:
         found[row["key"]][row["heading"]] = cast(CountingDecision, row)
     return found
 

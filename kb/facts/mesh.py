@@ -168,7 +168,7 @@ def link_supplements(store: Store) -> None:
 
 
 def edges_to(ids: Iterable[str]) -> edges.Edges:
-    return [(target,) for target in ids]
+    return [[target] for target in ids]
 
 
 def _with_local_numbers(wanted: Headings) -> Headings:

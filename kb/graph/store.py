@@ -54,9 +54,12 @@ def step(name: str, /, **parameters: Any) -> Step:
     return cypher.statement(name), parameters
 
 
-def facts_changed(full: str | None = None, mesh: bool = False) -> Step:
-    """The step that goes with every write of facts. `full` says why the next build must be a full one."""
-    return step("marker.raise", full=full, mesh=mesh)
+def facts_changed(full: str | None = None, mesh: bool = False, removed: int = 0) -> Step:
+    """The step that goes with every write of facts.
+
+    `full` says why the next build must be a full one, and `removed` counts the articles that the write deletes.
+    """
+    return step("marker.raise", full=full, mesh=mesh, removed=removed)
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -181,6 +184,10 @@ class Store:
         """The first value of the first record, or None if there is no record."""
         values = self.column(name, **parameters)
         return values[0] if values else None
+
+    def joined(self, name: str, /, **parameters: Any) -> list[Any]:
+        """The items of a statement that gives a long list in several records, each with a part of it."""
+        return [item for [part] in self.run(*step(name, **parameters)) for item in part]
 
     def write(self, *steps: Step) -> None:
         """All steps in one transaction. It is refused if the disk is nearly full, or if the writer's turn is over."""

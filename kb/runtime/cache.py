@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from analytics import storage
+from analytics.departures import Departures
 from analytics.mesh.vocabulary import Vocabulary
 from analytics.methods.base import Method
 from analytics.methods.distributional import Distribution
@@ -17,18 +18,20 @@ from analytics.methods.ranker.feedback import Feedback
 from analytics.methods.ranker.local import LocalModel
 from analytics.methods.registry import METHODS
 from analytics.related import Related
+from analytics.scratch import Scratch
 from analytics.statements.contexts import Contexts
 from analytics.statements.discovery import Literature
 from analytics.statements.rules import MeshRules
+from analytics.statements.source_lists import SourceLists
 from analytics.statements.tensor import RATES
 from analytics.text.tfidf import Weighting
-from kb.runtime import leases
+from kb.runtime import leases, memory
 from kb.runtime.workers import Saved, forget_opened
 from loaders.errors import InputError
 
 T = TypeVar("T")
 
-LAYOUT = 10  # raise it when a cached class or the shipped ranker changes: older caches are then made again
+LAYOUT = 11  # raise it when a cached class or the shipped ranker changes: older caches are then made again
 
 # The three folders of a build: one for each state of MeSH, one for each full build, one for every build.
 _FOLDERS: dict[type, str] = {
@@ -39,6 +42,8 @@ _FOLDERS: dict[type, str] = {
     Distribution: "full",
     Contexts: "full",
     Literature: "full",
+    SourceLists: "full",
+    Departures: "latest",
     Feedback: "latest",
     Related: "latest",
 }
@@ -85,6 +90,7 @@ class Build:
     decided: int = 0  # articles that had any
     articles: int = 0  # at the last full build
     changed: int = 0  # articles since then
+    seconds: float = 0  # that the last full build took for its articles
     finished: str = ""
     layout: int = LAYOUT
     settings: dict[str, Any] = field(default_factory=dict)
@@ -123,6 +129,11 @@ class Models:
 
     def save(self, value: object) -> None:
         storage.save(value, self._folder(type(value)))
+
+    def scratch(self) -> Scratch:
+        """Room for a build's intermediate results, on the disk of the cache."""
+        self.root.mkdir(parents=True, exist_ok=True)
+        return Scratch(self.root, memory.shard_cells())
 
     def saved(self, kind: type) -> Saved:
         if kind is trained.TrainedModel:

@@ -99,6 +99,14 @@ def stage(title: str, unit: str = "", total: int | None = None) -> Iterator[Stag
     log.info("%s: %s%.1f s", title, amount, current.seconds)
 
 
+def time_in_words(seconds: float) -> str:
+    """For an estimate, in the largest unit of which it has two or more."""
+    for unit, length in (("days", 86_400), ("hours", 3_600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{seconds / length:.0f} {unit}"
+    return "a minute"
+
+
 def _count(current: Stage) -> str:
     if not current.unit:
         return ""

@@ -21,6 +21,7 @@ from typing import Any, TypeVar
 from threadpoolctl import ThreadpoolController
 
 from kb.errors import DatabaseError
+from kb.runtime import memory
 from kb.settings import GC_THRESHOLD
 from loaders.errors import InputError, MeshkbError, NetworkError
 
@@ -31,6 +32,8 @@ _CHUNKS_PER_WORKER = 3  # under way at once: enough that no worker waits, and fe
 _IDLE_SECONDS = 8  # after which a worker leaves, which frees its memory between the stages of a build
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e13"}  # a worker grows as it maps the models, which is no leak
+# For glibc. Each chunk allocates the same large arrays anew, and asking the system for them took a tenth of the time.
+_KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**28)}
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class Saved:
         return _opened(self)
 
 
-@lru_cache(maxsize=12)
+@lru_cache(maxsize=16)
 def _opened(saved: Saved) -> Any:
     return saved.open(*saved.arguments)
 
@@ -78,7 +81,11 @@ def _pool() -> Any:
 
     warnings.filterwarnings("ignore", "A worker (stopped|was restarted) while")  # replaced, with no work lost
     return loky.get_reusable_executor(
-        timeout=_IDLE_SECONDS, env=_ONE_THREAD | _NO_RESTARTS, initializer=_start_worker, initargs=(os.getpid(),)
+        max_workers=memory.worker_count(),
+        timeout=_IDLE_SECONDS,
+        env=_ONE_THREAD | _NO_RESTARTS | _KEEP_FREED_MEMORY,
+        initializer=_start_worker,
+        initargs=(os.getpid(),),
     )
 
 
@@ -106,6 +113,18 @@ def _call(function: Callable[..., T], chunk: Any, *arguments: Any) -> T:
     with _thread_pools().limit(limits=1):  # the same rounding wherever a chunk is done
         opened = [argument.get() if isinstance(argument, Saved) else argument for argument in arguments]
         return function(chunk, *opened)
+
+
+_last_needed: list[Saved] = []
+
+
+def _call_in_worker(function: Callable[..., T], chunk: Any, *arguments: Any) -> T:
+    """A worker holds the models of one stage at a time."""
+    needed = [argument for argument in arguments if isinstance(argument, Saved)]
+    if needed != _last_needed:
+        forget_opened()
+        _last_needed[:] = needed
+    return _call(function, chunk, *arguments)
 
 
 class Workers:
@@ -143,9 +162,9 @@ class Workers:
     def _on_cores(self, function: Callable[..., T], chunks: Iterator[Any], arguments: tuple) -> Iterator[T]:
         import loky
 
-        futures = (on_another_core(_call, function, chunk, *arguments) for chunk in chunks)
+        futures = (on_another_core(_call_in_worker, function, chunk, *arguments) for chunk in chunks)
         try:
-            yield from _results_in_order(futures, _CHUNKS_PER_WORKER * loky.cpu_count())
+            yield from _results_in_order(futures, _CHUNKS_PER_WORKER * memory.worker_count())
         except loky.BrokenProcessPool:
             raise DatabaseError(
                 "A worker process died, perhaps for lack of memory; it is safe to run this again"

@@ -168,7 +168,7 @@ class Annotator:
     def own_ids(self, headings: Sequence[Suggestion]) -> dict[str, str]:
         """For the neighbours that have only a hash for an id, the id that their file gave them."""
         hashed = {key for s in headings for key in s.neighbours if key.startswith("h:")}
-        rows = self.store.rows("lookup.articles", ids=list(hashed), corpus=None)
+        rows = self.store.rows("lookup.articles", ids=list(hashed), corpus=None) if hashed else []
         return {row["id"]: row["localId"] for row in rows if row["localId"]}
 
     def _kept(self, found: list[Suggestion], request: Request) -> list[Suggestion]:
@@ -182,7 +182,7 @@ class Annotator:
     ) -> Iterator[Answer]:
         """From ANNOTATED_WITH where that holds the answer. Without `cut`, decisions come beyond the limit."""
         in_graph = request.method == DEFAULT_METHOD and request.limit <= ANNOTATIONS
-        unbuilt = set(self.store.value("articles.unbuilt")) if in_graph else set(ids)
+        unbuilt = set(articles.unbuilt_ids(self.store)) if in_graph else set(ids)
         todo = articles.texts(self.store, [key for key in ids if key in unbuilt])
         fresh = (record for _, records in self.records(todo, request) for record in records)
         for page in batches(ids, 500):

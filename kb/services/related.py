@@ -56,10 +56,11 @@ def _heading_sets(annotator: Annotator, ids: Sequence[str], method: str) -> list
     return sets
 
 
-def of_text(models: Models, given: Sequence[Article], limit: int) -> list[Nearest]:
+def of_text(models: Models, matched: MatchedBatch, limit: int) -> list[Nearest]:
     """For articles that the last build did not see, or saw with another text."""
     related = models.get(Related)
-    vectors = describe(models.get(Weighting), MatchedBatch(given, models.get(Vocabulary)).bags)
+    given = matched.batch.articles
+    vectors = describe(models.get(Weighting), matched.bags)
     ids = [article.graph_id if isinstance(article, StoredArticle) else article.id for article in given]
     own_rows = np.array([related.number.get(article_id, -1) for article_id in ids])
     try:
@@ -98,7 +99,7 @@ def _nearest_by_text(
     annotator: Annotator, ids: Sequence[str], limit: int, from_edges: bool
 ) -> Iterator[tuple[str, Nearest]]:
     store = annotator.store
-    unbuilt = set(store.value("articles.unbuilt"))
+    unbuilt = set(articles.unbuilt_ids(store))
     for page in batches(ids, _PAGE):
         built = [article_id for article_id in page if article_id not in unbuilt]
         if from_edges:
@@ -108,7 +109,8 @@ def _nearest_by_text(
             found = dict(annotator.models.get(Related).of_known(built, limit))
         changed = articles.texts(store, [article_id for article_id in page if article_id in unbuilt])
         for chunk in articles.chunks(changed):
-            for article, neighbours in zip(chunk, of_text(annotator.models, chunk, limit)):
+            matched = MatchedBatch(chunk, annotator.models.get(Vocabulary))
+            for article, neighbours in zip(chunk, of_text(annotator.models, matched, limit)):
                 found[article.graph_id] = neighbours
         for article_id in page:
             yield article_id, found[article_id][:limit]
@@ -123,26 +125,37 @@ def of_stored(annotator: Annotator, article: str, method: str, limit: int, corpu
 
 def with_shared_headings(annotator: Annotator, neighbours: Nearest, record: ArticleRecord) -> list[RelatedArticle]:
     """For a stored article, whose headings are those of its record."""
-    return _described(annotator, neighbours, {item["id"] for item in of_kind(record, "heading")})
+    [found] = _described(annotator, [neighbours], [{item["id"] for item in of_kind(record, "heading")}])
+    return found
 
 
-def described(annotator: Annotator, neighbours: Nearest, headings: Sequence[Suggestion]) -> list[RelatedArticle]:
-    """For a text that is not stored, whose headings are the recommended ones among `headings`."""
-    others = works.other_works("", neighbours, works.primaries(annotator.store))
-    return _described(annotator, others, {heading.id for heading in headings if heading.recommended})
+def described(
+    annotator: Annotator, lists: Sequence[Nearest], headings: Sequence[Sequence[Suggestion]]
+) -> list[list[RelatedArticle]]:
+    """For texts that are not stored. The headings of each are the recommended ones among its `headings`."""
+    primary_of = works.primaries(annotator.store)
+    others = [works.other_works("", neighbours, primary_of) for neighbours in lists]
+    return _described(annotator, others, [{heading.id for heading in own if heading.recommended} for own in headings])
 
 
-def _described(annotator: Annotator, neighbours: Nearest, heading_ids: set[str]) -> list[RelatedArticle]:
-    """Each related article with its title, and those of the headings that its record has."""
-    scores = dict(neighbours)
-    records = Reviewer(annotator.store, annotator).records(scores)
+def _described(
+    annotator: Annotator, lists: Sequence[Nearest], heading_ids: Sequence[set[str]]
+) -> list[list[RelatedArticle]]:
+    """Each list's articles with their titles, and those of the list's headings that their records have."""
+    ids = sorted({article_id for neighbours in lists for article_id, _ in neighbours})
+    records = Reviewer(annotator.store, annotator).records(ids)
+    stored = {article["id"]: article for article in annotator.store.rows("lookup.articles", ids=ids, corpus=None)}
     return [
-        RelatedArticle(
-            id=article["id"],
-            localId=article["localId"],
-            score=scores[article["id"]],
-            title=article["title"],
-            shared=[item["name"] for item in records[article["id"]]["items"] if item["id"] in heading_ids],
-        )
-        for article in annotator.store.rows("lookup.articles", ids=list(scores), corpus=None)
+        [
+            RelatedArticle(
+                id=article_id,
+                localId=stored[article_id]["localId"],
+                score=score,
+                title=stored[article_id]["title"],
+                shared=[item["name"] for item in records[article_id]["items"] if item["id"] in own_headings],
+            )
+            for article_id, score in neighbours
+            if article_id in stored and article_id in records
+        ]
+        for neighbours, own_headings in zip(lists, heading_ids)
     ]

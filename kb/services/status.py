@@ -56,4 +56,4 @@ def usable_models(store: Store, folder: Path) -> Models | None:
 
 
 def changed_since_build(store: Store) -> bool:
-    return bool(store.marker().get("needsFull") or store.counts()["unbuilt"])
+    return store.value("marker.changed_since_build")

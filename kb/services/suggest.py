@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypedDict, cast
 
+from analytics.mesh.vocabulary import Vocabulary
+from analytics.methods.matching import MatchedBatch
 from analytics.text import roles
+from analytics.text.batch import Batch
 from kb.errors import NotFoundError
 from kb.facts import articles
 from kb.facts.records import ArticleRecord
@@ -69,37 +72,47 @@ def sentence_roles(given: Iterable[Article], classifier: str) -> Iterator[roles.
     return (row for chunk in articles.chunks(iter(given)) for row in roles.of_abstracts(chunk, classifier))
 
 
-def _with_terms(store: Store, page: dict[str, Any], more_ids: Iterable[str] = ()) -> dict[str, Any]:
-    """The page with MeSH's details of each term on it, and with each heading's scope note."""
-    ids = [term["id"] for term in page["headings"] + page.get("supplements", [])]
-    type_names = [publication_type["name"] for publication_type in page.get("publicationTypes", [])]
-    terms = term_details(store, [*ids, *more_ids], type_names)
-    notes = {term["id"]: term["scopeNote"] for term in terms.values()}
-    headings = [heading | {"scopeNote": notes.get(heading["id"])} for heading in page["headings"]]
-    return page | {"headings": headings, "terms": terms}
+def _named_terms(page: dict[str, Any]) -> tuple[list[str], list[str]]:
+    """The ids of a page's headings and supplementary concepts, and the names of its publication types."""
+    ids = [term["id"] for term in page["headings"] + page["supplements"]]
+    return ids, [publication_type["name"] for publication_type in page["publicationTypes"]]
 
 
-def _page(annotator: Annotator, article: Article, answer: Answer) -> dict[str, Any]:
-    return {**roles.of_article(article), **answer.as_dict(), "neighbourLocalIds": annotator.own_ids(answer.headings)}
+def _add_terms(store: Store, pages: Sequence[dict[str, Any]], more_ids: Sequence[str] = ()) -> None:
+    """Gives each page MeSH's details of the terms on it, and each heading its scope note."""
+    named = list(map(_named_terms, pages))
+    all_ids = {term_id for ids, _ in named for term_id in ids}.union(more_ids)
+    details = term_details(store, all_ids, {name for _, names in named for name in names})
+    id_of_name = {term["name"]: term["id"] for term in details.values() if term["kind"] != "supplement"}
+    for page, (ids, type_names) in zip(pages, named):
+        own_ids = [*ids, *more_ids, *(id_of_name[name] for name in type_names if name in id_of_name)]
+        page["terms"] = {term_id: details[term_id] for term_id in own_ids if term_id in details}
+        for heading in page["headings"]:
+            heading["scopeNote"] = details[heading["id"]]["scopeNote"] if heading["id"] in details else None
+
+
+def _page(annotator: Annotator, sentences: roles.ArticleRoles, answer: Answer) -> dict[str, Any]:
+    return {**sentences, **answer.as_dict(), "neighbourLocalIds": annotator.own_ids(answer.headings)}
 
 
 def suggest(annotator: Annotator, given: Sequence[Article], method: str, limit: int) -> list[SuggestionPage]:
     """For articles that are not stored."""
     answers = list(annotate(annotator, given, method, limit))
-    nearest = related.of_text(annotator.models, given, RELATED_ON_A_PAGE)
-    pages = []
-    for article, answer, neighbours in zip(given, answers, nearest):
-        page = _with_terms(annotator.store, _page(annotator, article, answer))
-        page["related"] = related.described(annotator, neighbours, answer.headings)
-        pages.append(cast(SuggestionPage, page))
-    return pages
+    matched = MatchedBatch(given, annotator.models.get(Vocabulary))
+    pages = [_page(annotator, *parts) for parts in zip(roles.of_articles(matched.batch), answers)]
+    _add_terms(annotator.store, pages)
+    nearest = related.of_text(annotator.models, matched, RELATED_ON_A_PAGE)
+    for page, described in zip(pages, related.described(annotator, nearest, [answer.headings for answer in answers])):
+        page["related"] = described
+    return cast(list[SuggestionPage], pages)
 
 
 def _stored_page(annotator: Annotator, article_id: str, corpus: str | None) -> dict[str, Any]:
     request = Request(allowed=annotator.allowed((), ()))
     [answer] = annotator.of_stored([article_id], request, corpus, cut=False)
     [text] = articles.texts(annotator.store, [article_id])
-    return annotator.store.value("lookup.article", id=article_id) | _page(annotator, text, answer)
+    [sentences] = roles.of_articles(Batch([text]))
+    return annotator.store.value("lookup.article", id=article_id) | _page(annotator, sentences, answer)
 
 
 def show(annotator: Annotator, article: str, corpus: str | None) -> dict[str, Any]:
@@ -115,7 +128,7 @@ def review_page(annotator: Annotator, stored_id: str) -> ReviewPage:
     [(_, nearest)] = related.nearest(annotator, [article_id], "best", RELATED_ON_A_PAGE)
 
     offered = [difference["item"] for difference in record["differences"]]
-    page = _with_terms(store, page, [term["id"] for term in (*record["base"], *record["decisions"], *offered)])
+    _add_terms(store, [page], [term["id"] for term in (*record["base"], *record["decisions"], *offered)])
     page["record"] = record
     page["related"] = related.with_shared_headings(annotator, nearest, record)
     return cast(ReviewPage, page)

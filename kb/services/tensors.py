@@ -8,11 +8,12 @@ import numpy as np
 
 from analytics import arrays
 from analytics.arrays import Array
-from analytics.statements.cooccurrence import corpus_matrix, count_pairs
+from analytics.scratch import Scratch
+from analytics.statements.cooccurrence import corpus_matrix
 from analytics.statements.predicates import is_symmetric, label, of_label
 from analytics.statements.tensor import RELATED_TO, Combine, Rate, Tensor
-from kb.build.pull import Trust, corpus_weight, pull
-from kb.build.statements import delete_rejected, typed_statements
+from kb.build.pull import Trust, corpus_weight, source_tensor, stored_mentions
+from kb.build.statements import delete_rejected, rejected_pairs, typed_statements
 from kb.facts import articles, works
 from kb.facts.terms import find_term, names_of, roots
 from kb.graph.store import Store, batches
@@ -60,13 +61,14 @@ class WholeTensor(NamedTuple):
 def whole(store: Store, corpus: str | None, w: Trust | None, f: str | Rate | None, a: Combine | None) -> WholeTensor:
     """From MENTIONS, CLAIMS and STATES: with the rare statements, and without the rejected ones."""
     settings = Settings.of(store.marker())
-    source = pull(store, works.one_of_each(store, articles.ids_in(store, corpus)), (), corpus, w or corpus_weight)
+    ids = works.one_of_each(store, articles.ids_in(store, corpus))
+    mentions = list(stored_mentions(store, ids))
+    in_order = sorted({term for page in mentions for term in page.terms.ids})
+    source = source_tensor(store, ids, mentions, in_order, Scratch(), corpus, w or corpus_weight)
     number = {term: i for i, term in enumerate(source.terms)}
-    never = np.iinfo(np.int32).max  # as the least support, since no edges are wanted
-    blocks = (count_pairs(source.incidence, block, never) for block in source.incidence.blocks())
-    text, _ = corpus_matrix(blocks, len(number), f or settings.text_weighting, a or np.multiply)
-    extracted, imported = typed_statements(source, text, number, settings, f, a)
-    delete_rejected(text, number, source.verdicts)
+    text = corpus_matrix(source.incidence, f or settings.text_weighting, a or np.multiply)
+    extracted, imported = typed_statements(source, arrays.row_maxima(text), settings, f, a)
+    delete_rejected(text, slice(0, len(number)), rejected_pairs(source))
 
     mirrored = [(o, p, s, weight) for s, p, o, weight in extracted.tensor.cells() if is_symmetric(p)]
     typed = [*extracted.tensor.cells(), *mirrored, *imported.tensor.cells()]
@@ -74,7 +76,7 @@ def whole(store: Store, corpus: str | None, w: Trust | None, f: str | Rate | Non
     predicates = sorted({RELATED_TO, *extracted.tensor.predicates, *imported.tensor.predicates})
     predicate_number = {predicate: i for i, predicate in enumerate(predicates)}
     tensor = Tensor(
-        source.terms,
+        list(number),
         predicates,
         s=np.append(arrays.row_ids(text), np.array([number[cell[0]] for cell in typed], int)),
         p=np.append(

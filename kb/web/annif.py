@@ -23,6 +23,7 @@ from kb import (
     plain_article,
 )
 from kb.web.routes import MAX_TEXT, Kb
+from kb.web.suggesting import Asked, Suggester, Suggesting
 
 PROJECTS = {"mesh" if method == "best" else f"mesh-{method}": method for method in METHODS}
 MOST_DOCUMENTS = 32  # in a batch, as in Annif
@@ -123,25 +124,23 @@ def _method(project_id: str) -> str:
     return PROJECTS[project_id]
 
 
-def _results(kb: KnowledgeBase, project_id: str, texts: list[str], options: Options) -> list[list[Result]]:
+def _results(suggester: Suggester, project_id: str, texts: list[str], options: Options) -> list[list[Result]]:
     method = _method(project_id)
     if options.limit == 0:
         return [[] for _ in texts]
-    uri_of = kb.subject_uris()
-    results = []
-    for answer in kb.annotate(map(plain_article, texts), method, min(options.limit, MOST)):
-        kept = [heading for heading in answer.headings if heading.score >= options.threshold]
-        results.append(
-            [
-                Result(uri=uri_of(heading.id), label=heading.name, notation=heading.id, score=min(heading.score, 1))
-                for heading in kept
-            ]
-        )
-    return results
+    found = suggester.subjects(Asked(method, min(options.limit, MOST)), list(map(plain_article, texts)))
+    return [
+        [
+            Result(uri=uri, label=heading.name, notation=heading.id, score=min(heading.score, 1))
+            for uri, heading in subjects
+            if heading.score >= options.threshold
+        ]
+        for subjects in found
+    ]
 
 
 def _vocabulary(kb: KnowledgeBase) -> Vocabulary:
-    headings = kb.status()["headings"]
+    headings = kb.store.counts()["headings"]
     return Vocabulary(size=headings, loaded=headings > 0)
 
 
@@ -190,16 +189,16 @@ async def _require_text(request: Request) -> None:
 
 
 @router.post("/projects/{project_id}/suggest", dependencies=[Depends(_require_text)])
-def suggest(kb: Kb, project_id: str, form: Annotated[SuggestForm, Form()]) -> dict[str, list[Result]]:
-    [results] = _results(kb, project_id, [form.text], form)
+def suggest(suggester: Suggesting, project_id: str, form: Annotated[SuggestForm, Form()]) -> dict[str, list[Result]]:
+    [results] = _results(suggester, project_id, [form.text], form)
     return {"results": results}
 
 
 @router.post("/projects/{project_id}/suggest-batch")
 def suggest_batch(
-    kb: Kb, project_id: str, batch: Documents, options: Annotated[Options, Query()]
+    suggester: Suggesting, project_id: str, batch: Documents, options: Annotated[Options, Query()]
 ) -> list[DocumentResults]:
-    found = _results(kb, project_id, [document.text for document in batch.documents], options)
+    found = _results(suggester, project_id, [document.text for document in batch.documents], options)
     return [
         DocumentResults(document_id=document.document_id, results=results)
         for document, results in zip(batch.documents, found)

@@ -15,6 +15,7 @@ from kb.web import annif, routes, scripts
 from kb.web.errors import explain_errors
 from kb.web.guard import Guard
 from kb.web.jobs import Jobs
+from kb.web.suggesting import Suggester
 
 SHORTEST_TOKEN = 16
 
@@ -27,6 +28,7 @@ def create_app(kb: KnowledgeBase, token: str | None = None, address: str = "127.
     # FastAPI's own pages for OpenAPI load scripts from the network, so only the document is served.
     app = FastAPI(title="meshkb", version=version("meshkb"), docs_url=None, redoc_url=None)
     app.state.kb = kb.without_building()
+    app.state.suggester = Suggester(app.state.kb)
     app.state.jobs = Jobs()
     app.include_router(routes.router)
     app.include_router(annif.router)

@@ -15,6 +15,7 @@ from analytics.methods.ranker.folds import FOLDS, TrainingSet
 from analytics.methods.ranker.network import Network, probability
 from analytics.methods.ranker.prior import Prior
 from analytics.methods.ranker.train import fit_ranker
+from analytics.scratch import Scratch
 from analytics.text.sentences import full_text
 from loaders.detect import read
 from loaders.records import Article, Heading
@@ -45,16 +46,15 @@ def test_leaving_out_equals_fitting_without():
     rng = np.random.default_rng(0)
     x = arrays.unit_rows(sparse.csr_matrix(rng.random((40, 12)) * (rng.random((40, 12)) < 0.6), dtype=np.float32))
     y = sparse.csr_matrix(rng.random((40, 5)) < 0.4, dtype=np.float32)
-    held = ridge.Ridge.fit(x, y).predict(x[:1], y, np.array([0])).scores
+    held = ridge.Ridge.fit([x], sparse.csr_matrix(x.T), y, Scratch()).predict(x[:1], y, np.array([0])).scores
     rest = x[1:].toarray()
     expected = x[:1] @ np.linalg.solve(rest.T @ rest + linear.NOISE * np.eye(12), rest.T @ y[1:].toarray())
     assert held == pytest.approx(expected, abs=1e-3)
 
 
 def test_a_gram_matrix_that_cannot_be_inverted_is_reported():
-    x = sparse.csr_matrix(np.ones((3, 2), np.float32))
     with pytest.raises(np.linalg.LinAlgError):
-        ridge.invert_gram(x, -x)
+        ridge.invert_gram(np.full((2, 2), -3, np.float32))
 
 
 def test_indexed_articles_teach_a_heading_that_no_word_names(vocabulary):

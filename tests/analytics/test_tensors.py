@@ -1,3 +1,4 @@
+from collections import defaultdict
 from itertools import combinations, permutations
 from math import log, sqrt
 
@@ -10,10 +11,13 @@ from scipy import sparse
 from support import DATA, MESH, real_data
 
 from analytics import arrays
+from analytics.scratch import Scratch
 from analytics.statements import cooccurrence, mining, rules
+from analytics.statements.incidence import Incidence, Mentioned
 from analytics.statements.mining import Mining, Supports
 from analytics.statements.similarity import Similar
 from analytics.statements.tensor import PERSPECTIVES, Tensor
+from analytics.statements.term_ids import TermIds
 from loaders.detect import read
 
 TERM = st.sampled_from("abcde")
@@ -77,11 +81,17 @@ def test_one_cluster_finds_every_pair_rule(m):
 
 @given(st.sets(st.tuples(st.integers(0, 5), st.integers(0, 3), st.integers(0, 2)), min_size=1), st.integers(1, 9))
 def test_pairs_are_counted_once_an_article_whatever_the_blocks(mentions, block):
-    term, article, position = np.array(sorted(mentions)).T
     weights = np.array([1, 2, 0.5, 1])
-    incidence = cooccurrence.Incidence.of(term, article, position, weights, np.zeros(6, bool))
-    blocks = (cooccurrence.count_pairs(incidence, terms, 1) for terms in arrays.budgeted(np.ones(6), block))
-    c, _ = cooccurrence.corpus_matrix(blocks, 6)
+    articles = [defaultdict(list) for _ in weights]
+    for term, article, position in sorted(mentions):
+        articles[article][str(term)].append(position)
+    pages = [Mentioned.join([Mentioned.of(articles[:1]), Mentioned.of(articles[1:3])]), Mentioned.of(articles[3:])]
+    scratch = Scratch(cells=4 * block)
+    terms = TermIds.of("012345", [page.terms for page in pages], scratch)
+    incidence = Incidence.of(pages, terms, weights, scratch)
+    counted = (cooccurrence.count_pairs(shard, incidence, 1) for shard in cooccurrence.shards(incidence, scratch))
+    c = arrays.stack([shard.matrix for shard in cooccurrence.weighed(counted, "pmi", scratch)], 6)
+    assert (c != cooccurrence.corpus_matrix(incidence)).nnz == 0
     met = {(s, o, d) for s, d, i in mentions for o, e, j in mentions if s != o and (d, i) == (e, j)}
     expected = np.zeros((6, 6))
     for s, o, d in met:

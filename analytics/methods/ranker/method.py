@@ -1,6 +1,6 @@
 """The default method, from a batch of text to suggestions with reasons."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import ClassVar
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from analytics import arrays
 from analytics.arrays import Matrix
+from analytics.departures import Departures
 from analytics.mesh.vocabulary import Vocabulary
 from analytics.methods.base import Request
 from analytics.methods.matching import MatchedBatch
@@ -30,13 +31,14 @@ _BODY_POWER = 0.3
 
 @dataclass
 class RankerMethod:
-    needs: ClassVar[tuple[type, ...]] = (Vocabulary, LocalModel, Feedback, Weighting, TrainedModel)
+    needs: ClassVar[tuple[type, ...]] = (Vocabulary, LocalModel, Feedback, Weighting, TrainedModel, Departures)
 
     vocabulary: Vocabulary
     local: LocalModel
     feedback: Feedback
     weighting: Weighting  # of the feedback's vectors
     trained: TrainedModel | None = None  # what `meshkb train` has learned, if it was run
+    departures: Departures = field(default_factory=Departures)
 
     def suggest(self, matched: MatchedBatch, request: Request) -> list[list[Suggestion]]:
         ranker = model.shipped()
@@ -74,7 +76,7 @@ class RankerMethod:
         if self.trained:
             models.append(self.trained.aligned(self.vocabulary))
         if self.local.ids:
-            models.append(self.local)
+            models.append(self.local.after(self.departures))
         return models
 
 

@@ -27,6 +27,10 @@ _SMALL_LOGS = {
     "db.checkpoint": "VOLUME",
 }
 
+# Each list of texts takes whole blocks, and ours are short. With Neo4j's 120 bytes, those blocks were mostly empty
+# and half of the graph. Only a new database takes this setting.
+_SMALL_BLOCKS = {"internal.dbms.block_size.array_properties": "56"}
+
 # A write that finds the disk full leaves half an entry at the end of the transaction log. Recovery drops such a
 # tail. But a Neo4j that lives on appends to it, even while shutting down, and then the log can never be read again.
 # So the JVM ends at the first such error, just as if it had been killed.
@@ -37,6 +41,9 @@ _END_WHEN_THE_DISK_IS_FULL = (
     "-XX:+SuppressFatalErrorMessage",
     "-XX:-CreateCoredumpOnCrash",
 )
+
+# With its defaults, the JVM spent a third of a first load on compiling. Inlining less saves most of that.
+_LESS_COMPILING = ("-XX:MaxInlineLevel=6", "-XX:InlineSmallCode=500", "-XX:FreqInlineSize=120")
 
 
 def memory_in_megabytes() -> int:
@@ -86,6 +93,7 @@ def write_configuration(home: Path, access: Access, megabytes: int) -> None:
         **_browser(access),
         **_NO_READING_OUTSIDE,
         **_SMALL_LOGS,
+        **_SMALL_BLOCKS,
         "server.memory.pagecache.size": f"{megabytes}m",
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",  # stops in 1 s instead of 10
     }
@@ -102,6 +110,7 @@ def jvm_options(home: Path, megabytes: int) -> list[str]:
         "-Dfile.encoding=UTF-8",
         f"-Djdk.net.hosts.file={home / 'conf/hosts'}",
         "-XX:+UseParallelGC",
+        *_LESS_COMPILING,
         "-XX:+ExitOnOutOfMemoryError",
         *_END_WHEN_THE_DISK_IS_FULL,
         f"-Xms{megabytes // 4}m",

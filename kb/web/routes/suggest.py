@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from kb import MOST, read_upload, typed_article
 from kb.web.routes.common import MAX_TEXT, Kb, Name, csv_download
+from kb.web.suggesting import Asked, Suggesting
 
 MAX_RECORDS = 50  # of a dropped file: what can be answered while someone waits
 
@@ -32,10 +33,10 @@ class SuggestedRecord(BaseModel):
 
 
 @router.post("/suggest")
-def suggest(kb: Kb, text: Text) -> Mapping[str, object]:
+def suggest(suggester: Suggesting, text: Text) -> Mapping[str, object]:
     """Headings with their evidence, sentence roles and related articles. Nothing is stored."""
     article = typed_article(text.title, text.abstract)
-    [answer] = kb.suggest([article], text.method, text.limit)
+    [answer] = suggester.pages(Asked(text.method, text.limit), [article])
     return answer
 
 

@@ -1,0 +1,71 @@
+"""Answering together the requests that arrive together. Most of the time for one text is the same for twenty."""
+
+import threading
+from collections.abc import Callable, Hashable, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+Options = TypeVar("Options", bound=Hashable)
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_MOST_REQUESTS = 32  # in a batch; a larger one is no faster for each, and keeps them all waiting
+
+
+@dataclass(eq=False)
+class _Request(Generic[Options, Item, Result]):
+    options: Options
+    items: Sequence[Item]
+    results: Future[list[Result]] = field(default_factory=Future)
+
+
+class Batcher(Generic[Options, Item, Result]):
+    """`work` gives a result for each item, in order. A request never waits for others to arrive.
+
+    One batch is worked on at a time, by the thread of its first request. The next is what has arrived meanwhile.
+    """
+
+    def __init__(self, work: Callable[[Options, list[Item]], Sequence[Result]]) -> None:
+        self._work = work
+        self._waiting: list[_Request[Options, Item, Result]] = []
+        self._is_busy = False
+        self._changed = threading.Condition()
+
+    def results(self, options: Options, items: Sequence[Item]) -> list[Result]:
+        request: _Request[Options, Item, Result] = _Request(options, items)
+        if batch := self._wait_for_turn(request):
+            try:
+                self._answer(batch)
+            finally:
+                with self._changed:
+                    self._is_busy = False
+                    self._changed.notify_all()
+        return request.results.result()
+
+    def _wait_for_turn(self, request: _Request[Options, Item, Result]) -> list[_Request[Options, Item, Result]]:
+        """The batch that this thread is to answer, or none if another has answered its request."""
+        with self._changed:
+            self._waiting.append(request)
+            self._changed.wait_for(lambda: request.results.done() or (not self._is_busy and self._waiting[0] is request))
+            if request.results.done():
+                return []
+            self._is_busy = True
+            batch = [other for other in self._waiting if other.options == request.options][:_MOST_REQUESTS]
+            self._waiting = [other for other in self._waiting if other not in batch]
+            return batch
+
+    def _answer(self, batch: list[_Request[Options, Item, Result]]) -> None:
+        """If a batch fails, each request is tried alone, so that one's fault is not another's answer."""
+        try:
+            results = list(self._work(batch[0].options, [item for request in batch for item in request.items]))
+        except Exception as error:
+            if len(batch) == 1:
+                batch[0].results.set_exception(error)
+            else:
+                for request in batch:
+                    self._answer([request])
+            return
+        for request in batch:
+            request.results.set_result(results[: len(request.items)])
+            del results[: len(request.items)]
