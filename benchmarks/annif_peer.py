@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from benchmarks.measure import MESH, Cost, run
+from benchmarks.measure import Cost, run
 from loaders.detect import read, read_articles
 from loaders.records import Article, Heading
 
@@ -40,18 +40,20 @@ save_punkt_params(PunktTrainer(open(sys.argv[1]).read(2_000_000)).get_params(), 
 class Annif:
     """Files are converted to Annif's formats beforehand, outside the times."""
 
-    def __init__(self, folder: Path, train: Path, test: Path) -> None:
+    def __init__(self, folder: Path, mesh: Path, train: Path, test: Path) -> None:
         self.folder = folder
         self.env = {
             "ANNIF_PROJECTS": str(folder / "projects.cfg"),
             "ANNIF_DATADIR": str(folder / "data"),
             "NLTK_DATA": str(folder / "nltk"),
         }
+        if self.is_trained():
+            return
         python = folder / "venv/bin/python"
         run([sys.executable, "-m", "venv", folder / "venv"])
         run([python, "-m", "pip", "install", "annif[omikuji]==1.5.*"])
         (folder / "projects.cfg").write_text(_PROJECTS)
-        (folder / "mesh.ttl").write_text("".join(_concept(h) for h in read(MESH) if isinstance(h, Heading)))
+        (folder / "mesh.ttl").write_text("".join(_concept(h) for h in read(mesh) if isinstance(h, Heading)))
         (folder / "train.tsv").write_text("".join(map(_example, read_articles(read(train), train))))
         tests = ({"document_id": a.pmid, "text": _text(a)} for a in read_articles(read(test), test))
         # `eval` skips articles without subjects, and only its time matters here.
@@ -62,6 +64,9 @@ class Annif:
         punkt = folder / "nltk/tokenizers/punkt_tab/english"
         punkt.mkdir(parents=True, exist_ok=True)
         run([python, "-c", _PUNKT, folder / "train.tsv", punkt], env=self.env)
+
+    def is_trained(self) -> bool:
+        return any((self.folder / "data/projects/mllm").glob("mllm-model*"))
 
     def _run(self, *arguments: object) -> Cost:
         return run([self.folder / "venv/bin/annif", *arguments], env=self.env)

@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import re
 import subprocess
 import sys
 import tempfile
@@ -28,14 +29,16 @@ class Cost(NamedTuple):
     stages: tuple[tuple[str, float], ...] = ()  # each line of progress, and the peak since the line before it
 
 
-def run(command: Sequence[object], out: Path | None = None, env: Mapping[str, str] | None = None) -> Cost:
+def run(
+    command: Sequence[object], out: Path | None = None, env: Mapping[str, str] | None = None, cwd: Path | None = None
+) -> Cost:
     """Run a command to its end, and measure it."""
     inherited = {key: value for key, value in os.environ.items() if key != "MESHKB_URI"}
     peaks, lines, start = [0.0], [], time.perf_counter()
     with open(out or os.devnull, "wb") as output:
         environment = inherited | dict(env or {})
         process = psutil.Popen(
-            list(map(str, command)), stdout=output, stderr=subprocess.PIPE, env=environment, text=True
+            list(map(str, command)), stdout=output, stderr=subprocess.PIPE, env=environment, cwd=cwd, text=True
         )
 
         def follow() -> None:
@@ -48,8 +51,8 @@ def run(command: Sequence[object], out: Path | None = None, env: Mapping[str, st
         while process.poll() is None:
             with suppress(psutil.Error):
                 family = [p for p in [process, *process.children(recursive=True)] if p.name() != "java"]
-                peaks[-1] = max(peaks[-1], sum(p.memory_info().rss for p in family) / 2**20)
-                process.wait(0.2)
+                peaks[-1] = max(peaks[-1], sum(p.memory_info().rss for p in family) / 1e6)
+                process.wait(0.25)
         seconds = time.perf_counter() - start
         reader.join(1)
     if process.returncode:
@@ -58,16 +61,28 @@ def run(command: Sequence[object], out: Path | None = None, env: Mapping[str, st
 
 
 class Scratch:
-    """A knowledge base of the benchmark's own, driven through the command line."""
+    """A knowledge base of the benchmark's own, driven through the command line. `code` is another meshkb's."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, code: Path | None = None) -> None:
         self.folder = folder
+        self.code = code
         self.command = [sys.executable, "-m", "kb", "--kb", str(folder)]
         self.out = folder / "out.jsonl"
 
     def __call__(self, *arguments: object) -> Cost:
         """Run a command. What it prints is left in `out`."""
-        return run([*self.command, *arguments], self.out)
+        return run([*self.command, *arguments], self.out, cwd=self.code)
+
+    @contextmanager
+    def serving(self) -> Iterator[str]:
+        """Gives the address of its server."""
+        command = [*self.command, "--quiet", "serve", "--port", "0"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=self.code, text=True) as server:
+            assert server.stdout
+            try:
+                yield re.findall(r"http://\S+", server.stdout.readline())[0]
+            finally:
+                server.terminate()
 
     def rows(self, *arguments: object) -> list[dict[str, Any]]:
         self(*arguments, "--format", "jsonl")

@@ -3,8 +3,6 @@
 python -m benchmarks.queries [FOLDER]    (a knowledge base that holds those already)
 """
 
-import re
-import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -51,9 +49,8 @@ def query_rows(kb: KnowledgeBase, article: str) -> Iterator[list[Any]]:
 
 def serving(meshkb: Scratch, kb: KnowledgeBase) -> None:
     articles = list(islice(read_articles(read(OLD / "test.xml.gz"), OLD), 2_000))
-    with subprocess.Popen([*meshkb.command, "serve", "--port", "0"], stdout=subprocess.PIPE, text=True) as server:
-        assert server.stdout
-        http = httpx.Client(base_url=re.findall(r"http://\S+", server.stdout.readline())[0], timeout=60)
+    with meshkb.serving() as address:
+        http = httpx.Client(base_url=address, timeout=60)
 
         def suggest(number: int) -> httpx.Response:
             return http.post(
@@ -75,22 +72,16 @@ def serving(meshkb: Scratch, kb: KnowledgeBase) -> None:
                     break
             return done
 
-        try:
-            numbers = iter(range(1_000))
-            warm = milliseconds(lambda: suggest(next(numbers)).raise_for_status(), 100)
-            with ThreadPoolExecutor(CLIENTS) as threads:
-                done = [row for rows in threads.map(client, range(CLIENTS)) for row in rows]
-        finally:
-            server.terminate()
+        with ThreadPoolExecutor(CLIENTS) as threads:
+            done = [row for rows in threads.map(client, range(CLIENTS)) for row in rows]
     stored = {row["id"] for row in kb.export("decisions") if row["name"] == "Eyebrows"}
     errors, lost = sum(not ok for _, *oks in done for ok in oks), sum(key not in stored for key, *_ in done)
     header = [
-        "One suggestion, median ms",
         f"Requests from {CLIENTS} clients in {SECONDS} s",
         "Errors",
         "Decisions lost",
     ]
-    print_table("HTTP", header, [[warm, 2 * len(done), errors, lost]])
+    print_table("HTTP", header, [[2 * len(done), errors, lost]])
     for key in stored:
         kb.undo(key, "Eyebrows")
 

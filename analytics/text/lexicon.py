@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analytics.arrays import Array, find
-from analytics.text.tokens import CAPITALS, FUNCTION, HARD, NEW_SENTENCE, NUMBER, REPORTING, SHORT, Tokens, chain
+from analytics.text.tokens import CAPITALS, FUNCTION, HARD, NUMBER, REPORTING, SHORT, Tokens, chain
 from analytics.text.wordings import IDIOMS, PROPER_NOUNS, SET_PHRASES, spellings, with_genus_initial
 
 LONGEST = 12  # tokens in a term
@@ -203,13 +203,20 @@ class Lexicon:
         first = first[starts_a_term]
         last = last[starts_a_term]
         added = Tokens([f"0{ending}" for ending in endings])  # after a token, so that a comma at the start counts
-        completed = np.tile(hashes[starts_a_term], (len(endings), 1))
-        for token in np.flatnonzero(added.gap != NEW_SENTENCE):
-            ending = added.sentence[token]
-            completed[ending] = _extend(completed[ending], added, added.word, np.array([token]))
-        for rows in find(self.words.keys, completed.ravel()).reshape(completed.shape):
-            found = Matches.of_kind(SYNONYM, first, last, self.words.terms[rows])
-            yield found.where((rows >= 0) & (found.term >= 0))
+        grown: dict[tuple[int, ...], tuple[Array, Array]] = {(): (np.arange(len(first)), hashes[starts_a_term])}
+        for ending in range(len(endings)):
+            # Endings start alike, and few runs go on in the table, so each step is taken once and for those alone.
+            steps: tuple[int, ...] = ()
+            for token in np.flatnonzero(added.sentence == ending)[1:, None]:
+                runs, run_hashes = grown[steps]
+                steps += (added.word[token].item(), added.gap[token].item())
+                if steps not in grown:
+                    run_hashes = _extend(run_hashes, added, added.word, token)
+                    known = find(self.words.keys, run_hashes) >= 0
+                    grown[steps] = runs[known], run_hashes[known]
+            runs, run_hashes = grown[steps]
+            terms = self.words.terms[find(self.words.keys, run_hashes)]
+            yield Matches.of_kind(SYNONYM, first[runs], last[runs], terms).where(terms >= 0)
 
 
 def _is_chance(found: Matches, tokens: Tokens) -> Array:

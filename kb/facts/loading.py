@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kb.facts import articles, descriptors, mesh, reviews, statements, supplements, vocabulary
+from kb.facts import articles, descriptors, forecast, mesh, reviews, statements, supplements, vocabulary
 from kb.facts.article_loading import ArticleLoader
 from kb.graph.store import Store
 from kb.runtime.progress import stage
@@ -18,7 +18,7 @@ from loaders.records import Article, Deletion, Heading, LocalTerm, Qualifier, Re
 from loaders.unpack import files, unpack
 
 # Records of these kinds are written as they come, so many at a time. The others wait until their file has ended well.
-_BATCH_SIZE = {Article: 1_000, Deletion: 1_000, Supplement: 5_000}
+_BATCH_SIZE = {Article: 1_000, Deletion: 1_000, Supplement: 20_000}
 _BATCH_TEXT = 8_000_000  # characters at which a batch of long records ends sooner
 _TASK_BYTES = 2**22  # of small files that go to a cluster's worker together
 _KINDS = (Article, Deletion, Heading, Supplement, Qualifier, LocalTerm, Statement)
@@ -50,6 +50,7 @@ def load_paths(
     for path in paths:
         if path != _STDIN and not path.exists():
             raise InputError(f"{path}: no such file or folder")
+    forecast.announce(store, paths)
     tasks = (task for path in paths for task in _tasks(path))
     results = workers.map(read_task, tasks, columns) if workers.remote else None
     total: Counter[str] = Counter()

@@ -13,6 +13,7 @@ from kb.graph.store import Store
 from loaders.records import Supplement
 
 _NLM_ID = re.compile(r"C\d{6}(\d{3})?")  # a concept with any other id is the user's own
+_CREATED_AT_ONCE = 20_000  # each transaction makes a segment of the names' index, and merging many took long
 
 
 class SupplementLoader:
@@ -43,13 +44,15 @@ class SupplementLoader:
             if not (stored["active"] and row.items() <= stored.items()):
                 changed.append(row)
         self.store.write_rows("mesh.write_supplements", changed, mesh.CHANGED)
-        self.store.write_rows("mesh.create_supplements", map(self._with_edges, rows.values()), mesh.CHANGED)
+        self.store.write_rows(
+            "mesh.create_supplements", map(self._with_edges, rows.values()), mesh.CHANGED, size=_CREATED_AT_ONCE
+        )
         return Counter({"supplementary concepts": len(records)})
 
-    def _with_edges(self, properties: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    def _with_edges(self, properties: dict[str, Any]) -> list[Any]:
         heading_ids = mesh.mapped_ids(properties["mappedTo"], self._headings)
         given = {name: value for name, value in properties.items() if value is not None}
-        return given | {"_mapped_to": edges.digest_of(mesh.edges_to(heading_ids))}, heading_ids
+        return [given | {"_mapped_to": edges.digest_of(mesh.edges_to(heading_ids))}, heading_ids]
 
     def retire_the_others(self) -> Counter[str]:
         """If this was a new year. `delete_unused` ends the job."""

@@ -3,11 +3,11 @@
 A verdict is a node with no edges, so it outlives what it is about and applies again when a build finds that again.
 """
 
-import getpass
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Literal, TypedDict
 
+from kb.facts.curators import curator
 from kb.graph.store import Store, facts_changed, step
 from loaders.records import digest
 
@@ -43,7 +43,7 @@ def record(
         "about": list(about),
         "text": text,
         "verdict": verdict,
-        "by": by or getpass.getuser(),
+        "by": curator(by),
         "at": datetime.now(UTC),
     }
     key = key_of(kind, about)

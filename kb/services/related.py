@@ -20,7 +20,6 @@ from kb.runtime.cache import Models
 from kb.services.annotate import Annotator, Request, check_limit
 from kb.services.review import Reviewer
 from loaders.errors import InputError
-from loaders.records import Article
 
 METHODS = ("best", "basic", "top-h", "extended", "human")
 _ANNOTATIONS_COMPARED = 100  # as deep as the paper's measures go

@@ -1,6 +1,5 @@
 """Reviewing: an article's record, curators' decisions on it, and finishing it."""
 
-import getpass
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,13 +9,13 @@ from typing import Any, Literal, NamedTuple, TypedDict
 from analytics.mesh.names import Indexed
 from kb.errors import ConflictError, NotFoundError
 from kb.facts import articles, decisions, records, reviews
+from kb.facts.curators import curator
 from kb.facts.items import Item, notation
 from kb.facts.records import ArticleRecord, Suggested, Suggester
 from kb.facts.terms import find_entry
 from kb.graph.store import Step, Store, batches, step
 from kb.services.annotate import Annotator, Request
 from loaders.errors import InputError
-from loaders.records import MAX_NAME, tidy
 
 _BATCH = 500  # articles in one transaction
 
@@ -55,13 +54,6 @@ class ResolvedChange(NamedTuple):
     decision: str | None
     details: Indexed | None  # None keeps the star and qualifiers that the record has
     by: str | None  # for taking back, None means whoever decided last
-
-
-def curator(by: str | None) -> str:
-    name = tidy(by or "") or getpass.getuser()
-    if len(name) > MAX_NAME:
-        raise InputError(f"A curator's name may hold at most {MAX_NAME:,} characters")
-    return name
 
 
 def suggester(annotator: Annotator, method: str = "best") -> Suggester:

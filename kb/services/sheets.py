@@ -9,11 +9,12 @@ from typing import Literal, NamedTuple
 
 from kb.errors import ConflictError
 from kb.facts import articles
+from kb.facts.curators import curator
 from kb.facts.items import Item, Kind, notation
 from kb.facts.records import ArticleRecord, of_kind
 from kb.graph.store import Store
 from kb.services import indexing
-from kb.services.review import Change, ResolvedChange, Reviewer, curator
+from kb.services.review import Change, ResolvedChange, Reviewer
 from loaders.errors import InputError, MeshkbError
 from loaders.formats import tables
 from loaders.unpack import sources

@@ -47,7 +47,9 @@ class Batcher(Generic[Options, Item, Result]):
         """The batch that this thread is to answer, or none if another has answered its request."""
         with self._changed:
             self._waiting.append(request)
-            self._changed.wait_for(lambda: request.results.done() or (not self._is_busy and self._waiting[0] is request))
+            self._changed.wait_for(
+                lambda: request.results.done() or (not self._is_busy and self._waiting[0] is request)
+            )
             if request.results.done():
                 return []
             self._is_busy = True
