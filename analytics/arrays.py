@@ -12,14 +12,21 @@ Array = np.ndarray
 Matrix = Any  # a SciPy CSR matrix; SciPy ships no types
 
 _CACHED = 1_000  # keys that a binary search is quick in
+_FEW_CELLS = 1_000  # for so few, SciPy's checks take longer than the work; one text makes a hundred such matrices
 
 
 def matrix(rows: Any, columns: Any, values: Any, shape: tuple[int, int], dtype: Any = np.float32) -> Matrix:
     """Values that fall in one cell add up."""
     rows = np.asarray(rows, np.int32)
     columns = np.asarray(columns, np.int32)
-    values = np.broadcast_to(np.asarray(values, dtype), rows.shape).copy()
-    return sparse.csr_matrix((values, (rows, columns)), shape=shape)
+    values = np.full(rows.shape, values, dtype)
+    if len(rows) > _FEW_CELLS:
+        return sparse.csr_matrix((values, (rows, columns)), shape=shape)
+    order = np.lexsort((columns, rows))
+    bounds = rows[order].searchsorted(np.arange(shape[0] + 1)).astype(np.int32)
+    result = sparse.csr_matrix((values[order], columns[order], bounds), shape=shape)
+    result.sum_duplicates()
+    return result
 
 
 def empty(rows: int, columns: int) -> Matrix:
@@ -32,7 +39,7 @@ def stack(blocks: list[Matrix], columns: int) -> Matrix:
 
 def with_values(m: Matrix, values: Array) -> Matrix:
     """The same cells with other values, less those that are 0."""
-    result = sparse.csr_matrix((values, m.indices, m.indptr), shape=m.shape, copy=True)
+    result = sparse.csr_matrix((values.copy(), m.indices.copy(), m.indptr.copy()), shape=m.shape)
     result.eliminate_zeros()
     return result
 
@@ -54,7 +61,7 @@ def binary(m: Matrix) -> Matrix:
 
 def row_ids(m: Matrix) -> Array:
     """The row of each stored value."""
-    return np.repeat(np.arange(m.shape[0], dtype=np.int32), np.diff(m.indptr))
+    return np.arange(m.shape[0], dtype=np.int32).repeat(m.indptr[1:] - m.indptr[:-1])
 
 
 def row(m: Matrix, index: int) -> tuple[Array, Array]:

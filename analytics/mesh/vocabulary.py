@@ -37,6 +37,8 @@ class Vocabulary:
     allowable: Array  # headings by qualifiers
     categories: Array  # headings by CATEGORIES
     depth: Array  # of a heading's shallowest place in the tree, from 0
+    newness: Array  # of each heading
+    is_local: Array  # which headings are a user's own
     lexicon: Lexicon
     name_index: NameIndex
     definitions: Matrix  # headings by the stems of `name_index`
@@ -64,6 +66,8 @@ class Vocabulary:
             allowable=qualifiers.allowable(headings),
             categories=_categories(headings),
             depth=np.array([_depth(heading) for heading in headings], np.int8),
+            newness=np.array([_newness(heading) for heading in headings], np.float32),
+            is_local=np.array([_is_local(heading) for heading in headings], bool),
             lexicon=Lexicon.of([*_entries(headings, 0), *_entries(supplements, len(headings))]),
             name_index=name_index,
             definitions=name_index.definitions(headings),
@@ -81,20 +85,6 @@ class Vocabulary:
     @cached_property
     def heading_actions(self) -> Matrix:
         return self.actions[: self.size]
-
-    @cached_property
-    def is_local(self) -> Array:
-        """Which headings are a user's own: their ids are neither NLM's nor those made up for a tree file."""
-        return np.array([not (is_nlm_heading_id(key) or key.startswith(PROVISIONAL)) for key in self.number], bool)
-
-    @cached_property
-    def newness(self) -> Array:
-        """NLM numbers headings as it adds them: 0 for the oldest, 1 by about 2014, and 2 for its longer ids since."""
-        newness = np.full(self.size, 2, np.float32)
-        for number, key in enumerate(self.ids[: self.size]):
-            if len(key) == len("D000001") and key[1:].isdecimal():
-                newness[number] = max(int(key[1:]) - _LAST_FOUNDING_ID, 0) / 50_000
-        return newness
 
     def under(self, headings: Sequence[int]) -> Array:
         """Which headings are these, or lie below them."""
@@ -125,6 +115,18 @@ def _categories(headings: Sequence[Heading]) -> Array:
 
 def _depth(heading: Heading) -> int:
     return min((number.count(".") for number in heading.tree_numbers), default=0)
+
+
+def _newness(heading: Heading) -> float:
+    """NLM numbers headings as it adds them: 0 for the oldest, 1 by about 2014, and 2 for its longer ids since."""
+    if len(heading.id) == len("D000001") and heading.id[1:].isdecimal():
+        return max(int(heading.id[1:]) - _LAST_FOUNDING_ID, 0) / 50_000
+    return 2
+
+
+def _is_local(heading: Heading) -> bool:
+    """Its id is neither NLM's nor one made up for a tree file."""
+    return not (is_nlm_heading_id(heading.id) or heading.id.startswith(PROVISIONAL))
 
 
 def _entries(terms: Sequence[Heading | Supplement], start: int) -> Iterator[tuple[str, int, int]]:

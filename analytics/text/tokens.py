@@ -70,6 +70,11 @@ def _descriptions(spellings: list[str]) -> Array:
     return np.frombuffer(b"".join(map(_describe, spellings)), _DESCRIPTION)
 
 
+@lru_cache(maxsize=1_000)
+def _word_hashes(words: str) -> Array:
+    return _descriptions(words.split())["word"]
+
+
 def chain(first: Array, second: Array) -> Array:
     """The hash of a sequence, from that of its start and that of its next item."""
     return (first ^ (first >> np.uint64(29))) * _MULTIPLIER + second
@@ -132,7 +137,7 @@ class Tokens:
 
     def among(self, words: str) -> Array:
         """Which tokens are one of these words, in any case or number."""
-        return np.isin(self.word, _descriptions(words.split())["word"])
+        return np.isin(self.word, _word_hashes(words))
 
     def sentence_goes_on(self) -> Array:
         """Which tokens have another after them in their sentence."""

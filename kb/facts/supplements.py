@@ -44,9 +44,8 @@ class SupplementLoader:
             if not (stored["active"] and row.items() <= stored.items()):
                 changed.append(row)
         self.store.write_rows("mesh.write_supplements", changed, mesh.CHANGED)
-        self.store.write_rows(
-            "mesh.create_supplements", map(self._with_edges, rows.values()), mesh.CHANGED, size=_CREATED_AT_ONCE
-        )
+        new = map(self._with_edges, rows.values())
+        self.store.write_rows("mesh.create_supplements", new, mesh.CHANGED, size=_CREATED_AT_ONCE)
         return Counter({"supplementary concepts": len(records)})
 
     def _with_edges(self, properties: dict[str, Any]) -> list[Any]:

@@ -47,15 +47,16 @@ class Batcher(Generic[Options, Item, Result]):
         """The batch that this thread is to answer, or none if another has answered its request."""
         with self._changed:
             self._waiting.append(request)
-            self._changed.wait_for(
-                lambda: request.results.done() or (not self._is_busy and self._waiting[0] is request)
-            )
+            self._changed.wait_for(lambda: request.results.done() or self._is_next(request))
             if request.results.done():
                 return []
             self._is_busy = True
             batch = [other for other in self._waiting if other.options == request.options][:_MOST_REQUESTS]
             self._waiting = [other for other in self._waiting if other not in batch]
             return batch
+
+    def _is_next(self, request: _Request[Options, Item, Result]) -> bool:
+        return not self._is_busy and self._waiting[0] is request
 
     def _answer(self, batch: list[_Request[Options, Item, Result]]) -> None:
         """If a batch fails, each request is tried alone, so that one's fault is not another's answer."""

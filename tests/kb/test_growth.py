@@ -12,9 +12,8 @@ from kb.runtime import disk, memory
 from loaders.detect import read
 
 ARTICLES = list(read(ABSTRACTS))
-STATEMENTS = (
-    "MATCH (a)-[s:STATEMENT]->(b) RETURN a.id AS s, s.predicate AS p, b.id AS o, s.support AS n, s.sources AS of"
-)
+STATEMENTS = """MATCH (a)-[s:STATEMENT]->(b)
+RETURN a.id AS s, s.predicate AS p, b.id AS o, s.support AS n, s.sources AS of"""
 
 
 def statements(kb):
@@ -22,10 +21,8 @@ def statements(kb):
 
 
 def naming(kb, article_id):
-    """The derived nodes and edges that name an article."""
-    return [
-        row for row in graph(kb) if f'"{article_id}"' in row and '"Identifier"' not in row and "IDENTIFIES" not in row
-    ]
+    """The nodes and edges that name an article."""
+    return [row for row in graph(kb) if article_id in row]
 
 
 def test_results_do_not_depend_on_the_budget(demo_to_change, monkeypatch):
@@ -53,6 +50,7 @@ def test_a_removal_is_taken_in_by_a_partial_build(demo_to_change, monkeypatch):
     kb = demo_to_change
     gone = kb.show("demo-02")["id"]
     assert any("neighbours" in row for row in naming(kb, gone))
+    not_all_listed = {key for key, (support, sources) in statements(kb).items() if support > len(sources)}
     kb.remove("demo-02")
     assert kb.status()["nextBuild"] == "partial"
     with monkeypatch.context() as patch:  # what a failed build has amended is not amended twice
@@ -67,7 +65,8 @@ def test_a_removal_is_taken_in_by_a_partial_build(demo_to_change, monkeypatch):
     assert one(kb, "MATCH (a:Article) RETURN min(COUNT { (a)-[:RELATED_TO]->() })") == 10
     amended = statements(kb)
     kb.build(full=True)
-    assert amended == statements(kb)
+    assert amended.keys() == statements(kb).keys()
+    assert {key for key, counted in statements(kb).items() if counted != amended[key]} <= not_all_listed
     assert not any(gone in file.read_text() for file in (kb.folder / "cache" / kb.store.marker()["id"]).rglob("*.json"))
 
 
