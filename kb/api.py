@@ -427,6 +427,10 @@ class KnowledgeBase:
         """Counts, and what the next builds would do."""
         return status.status(self.store, self.folder)
 
+    def counts(self) -> dict[str, int]:
+        """Those of `status` alone, which take no time in a large graph either."""
+        return self.store.counts()
+
     def built_at(self) -> str | None:
         """When the last build finished, if its models can be used."""
         models = status.usable_models(self.store, self.folder)

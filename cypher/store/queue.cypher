@@ -78,18 +78,3 @@ MATCH (a:Article)
 WHERE a.id > $after AND ($corpus IS NULL OR EXISTS { (a)-[:IN_CORPUS]->(:Corpus {name: $corpus}) })
 WITH a ORDER BY a.id LIMIT $limit
 RETURN a.id AS id, a.localId AS localId, a.title AS title, COUNT { (a)-[:ACCEPTED|REJECTED]->() } AS decisions;
-
-// name: set_certainty
-// The F1 that the recommended headings can expect, if each score is the chance that its heading is right.
-UNWIND $rows AS id
-MATCH (a:Article {id: id})
-CALL (a) {
-  MATCH (a)-[guess:ANNOTATED_WITH]->(:Heading) WHERE a.indexing IS NULL
-  RETURN sum(guess.score) AS right, count(CASE WHEN guess.recommended THEN 1 END) AS recommended,
-         sum(CASE WHEN guess.recommended THEN guess.score ELSE 0.0 END) AS rightAndRecommended
-}
-SET a.suggestedCertainty = CASE
-  WHEN a.indexing IS NOT NULL THEN null
-  WHEN recommended = 0 THEN 0.0
-  ELSE round(2 * rightAndRecommended / (right + recommended), 3)
-END;

@@ -20,7 +20,7 @@ ANNOTATIONS = DEFAULT_LIMIT  # headings that the graph keeps for an article
 
 def annotate_chunk(chunk: list[StoredArticle], ranker: RankerMethod) -> list[edges.Owned]:
     records = suggest_records(ranker, MatchedBatch(chunk, ranker.vocabulary), Request(limit=ANNOTATIONS))
-    return [suggestions.stored_form(article.graph_id, record) for article, record in zip(chunk, records)]
+    return [suggestions.stored_form(article, record) for article, record in zip(chunk, records)]
 
 
 def annotate(store: Store, workers: Workers, models: Models, ids: Sequence[str]) -> None:

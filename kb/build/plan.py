@@ -17,7 +17,6 @@ from analytics.mesh.vocabulary import Vocabulary
 from analytics.text import encoder
 from analytics.text.mentions import pipeline
 from kb.build import annotations, departures, extraction, forecast, learning, statements, terms
-from kb.build.certainty import write_certainty
 from kb.build.duplicates import link_duplicates
 from kb.build.labels import for_learning
 from kb.build.related import write_related
@@ -146,7 +145,6 @@ def _build_all(store: Store, folder: Path, workers: Workers, state: BuildState) 
 
         with _meanwhile(write_terms):
             annotations.annotate(store, workers, models, ids)
-            write_certainty(store, ids)
             write_related(store, workers, models, ids)
     this_build.seconds = round(time.perf_counter() - started)
     return models
@@ -169,6 +167,5 @@ def _build_changed(store: Store, folder: Path, workers: Workers, state: BuildSta
     with _meanwhile(lambda: extraction.write_mentions(store, found.mention_edges)):
         learning.update(store, workers, models, last, departed.successors, ids, found.features, state.decisions)
         annotations.annotate(store, workers, models, ids)
-    write_certainty(store, ids)
     write_related(store, workers, models, sorted({*ids, *departures.lacking_related(store)}))
     return models

@@ -71,12 +71,15 @@ def source_tensor(
     store: Store,
     ids: Sequence[str],
     mentions: Iterable[Mentioned],
-    first: Sequence[str],
+    first: Sequence[str] | None,
     scratch: Scratch,
     corpus: str | None = None,
     w: Trust = corpus_weight,
 ) -> SourceTensor:
-    """`mentions` are those of these articles in order, and are read several times. `first` gets the first numbers."""
+    """`mentions` are those of these articles in order, and are read several times.
+
+    The terms of `first` get the first numbers. Without any, all are numbered by id, for which they must fit in memory.
+    """
     verdicts = statement_verdicts(store)
     wanted = set(ids)
     extracted = _typed_cells(store, "claims.extracted_cells", corpus, w, verdicts)
@@ -85,6 +88,8 @@ def source_tensor(
 
     id_pages = scratch.pages(page.terms for page in mentions)
     id_pages.append(HashedIds.of(term for cell in extracted + imported for term in (cell.subject, cell.object)))
+    if first is None:
+        first = sorted({term for page in id_pages for term in page.ids})
     terms = TermIds.of(first, id_pages, scratch)
     weights, years = _weights_and_years(store, ids, w)
     return SourceTensor(terms, Incidence.of(mentions, terms, weights, scratch), extracted, imported, years, verdicts)

@@ -9,6 +9,7 @@ from analytics.methods.base import DEFAULT_METHOD
 from analytics.methods.record.completion import SuggestedRecord, given_types
 from analytics.methods.record.results import QualifierSuggestion, TypeSuggestion
 from analytics.methods.suggestions import Suggestion
+from kb.facts.identity import StoredArticle
 from kb.graph import edges
 from kb.graph.store import Store
 
@@ -45,7 +46,14 @@ class _Edge(NamedTuple):
 ANNOTATED_WITH = edges.Family("ANNOTATED_WITH", "Article", "Term", _Edge._fields[1:])
 
 
-def stored_form(article_id: str, record: SuggestedRecord) -> edges.Owned:
+def _certainty(headings: Sequence[Suggestion]) -> float:
+    """The F1 that the recommended headings can expect, if each score is the chance that its heading is right."""
+    recommended = [heading.score for heading in headings if heading.recommended]
+    right = sum(heading.score for heading in headings)
+    return round(2 * sum(recommended) / (right + len(recommended)), 3) if recommended else 0.0
+
+
+def stored_form(article: StoredArticle, record: SuggestedRecord) -> edges.Owned:
     """The article's edges, and its own properties. Supplementary concepts are ranked after the headings."""
     terms = enumerate([*record.headings, *record.supplements], start=1)
     term_edges = [list(_edge(suggestion, rank)) for rank, suggestion in terms]
@@ -55,9 +63,10 @@ def stored_form(article_id: str, record: SuggestedRecord) -> edges.Owned:
     properties = {
         "suggestedTypes": [each.name for each in guessed if each.recommended] if guessed else None,
         "suggestedTypeDetails": _as_json(details) if guessed else None,
+        "suggestedCertainty": None if article.indexing else _certainty(record.headings),
         "_neighbours": sorted(neighbours) or None,  # by which a build finds the edges that name a removed article
     }
-    return edges.Owned.of(article_id, term_edges, properties)
+    return edges.Owned.of(article.graph_id, term_edges, properties)
 
 
 def of_articles(store: Store, ids: Sequence[str]) -> dict[str, SuggestedRecord]:

@@ -63,8 +63,7 @@ def whole(store: Store, corpus: str | None, w: Trust | None, f: str | Rate | Non
     settings = Settings.of(store.marker())
     ids = works.one_of_each(store, articles.ids_in(store, corpus))
     mentions = list(stored_mentions(store, ids))
-    in_order = sorted({term for page in mentions for term in page.terms.ids})
-    source = source_tensor(store, ids, mentions, in_order, Scratch(), corpus, w or corpus_weight)
+    source = source_tensor(store, ids, mentions, None, Scratch(), corpus, w or corpus_weight)
     number = {term: i for i, term in enumerate(source.terms)}
     text = corpus_matrix(source.incidence, f or settings.text_weighting, a or np.multiply)
     extracted, imported = typed_statements(source, arrays.row_maxima(text), settings, f, a)

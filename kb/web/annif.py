@@ -140,7 +140,7 @@ def _results(suggester: Suggester, project_id: str, texts: list[str], options: O
 
 
 def _vocabulary(kb: KnowledgeBase) -> Vocabulary:
-    headings = kb.store.counts()["headings"]
+    headings = kb.counts()["headings"]
     return Vocabulary(size=headings, loaded=headings > 0)
 
 
