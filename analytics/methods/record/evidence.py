@@ -7,7 +7,7 @@ import numpy as np
 from analytics import arrays
 from analytics.arrays import Array, Matrix
 from analytics.methods.record.words import Ridge, WordIndex, Words
-from analytics.text.tokens import FUNCTION
+from analytics.text.tokens import FUNCTION, short_keys
 
 MOST_WORDS = 3
 
@@ -38,9 +38,11 @@ class WordEvidence:
         self.start, self.end = self.batch.offsets(first, last)
         self.bounds = owner[known].searchsorted(np.arange(len(self.batch) + 1))
         # The stems of a pair's two words, by which a repeat is known. A function word takes its partner's.
+        # Short keys are quicker to compare than whole hashes.
+        stems = short_keys(tokens.stem)
         is_function_word = tokens.has(FUNCTION)
-        self.left_stem = tokens.stem[np.where(is_function_word[first], last, first)]
-        self.right_stem = tokens.stem[np.where(is_function_word[last], first, last)]
+        self.left_stem = stems[np.where(is_function_word[first], last, first)]
+        self.right_stem = stems[np.where(is_function_word[last], first, last)]
 
     def strongest(self, ridge: Ridge, article: Array, label: Array, near: Matrix | None = None) -> list[Quotations]:
         """For each pair of an article and a label, in order of article. `near` is pairs by the batch's sentences."""
@@ -64,15 +66,16 @@ class WordEvidence:
         left = self.left_stem[own]
         right = self.right_stem[own]
         least = _LEAST_SHARE * effects.max(axis=1).clip(0)
-        for _ in range(MOST_WORDS):
+        for still_to_quote in reversed(range(MOST_WORDS)):
             best = effects.argmax(axis=1)
             rows = np.flatnonzero(effects[np.arange(len(best)), best] > least)
             chosen = own.start + best[rows]
             for row, start, end in zip(rows.tolist(), self.start[chosen].tolist(), self.end[chosen].tolist()):
                 found[row].words.append(self.batch.quote(article, start, end))
                 found[row].offsets.append([start, end])
-            for stem in (left[best, None], right[best, None]):
-                effects *= (left != stem) & (right != stem)
+            if still_to_quote:
+                for stem in (left[best, None], right[best, None]):
+                    effects *= (left != stem) & (right != stem)
 
 
 def _dense_block(matrix: Matrix, rows: slice, columns: slice) -> Array:
