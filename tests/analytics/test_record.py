@@ -89,7 +89,8 @@ def test_own_types_and_year_change_no_score(small):
         ("Case Reports", True),
         ("Review", True),
     ]
-    assert with_types.publication_types[2:] == plain.publication_types
+    others = [each for each in plain.publication_types if each.name not in marked.publication_types]
+    assert with_types.publication_types[2:] == others
     assert with_types.headings == plain.headings
 
 
@@ -113,11 +114,19 @@ def test_text_that_is_not_english_gets_only_its_own_types(small):
     assert [each.name for each in record.publication_types] == ["Letter"]
 
 
-def test_a_model_with_other_features_is_refused(small):
+@pytest.mark.parametrize("part", ["headings", "second_look"])
+def test_a_model_with_other_features_is_refused(small, part):
     shipped = model.shipped()
-    renamed = replace(shipped.headings, features=["something else", *shipped.headings.features[1:]])
+    network = getattr(shipped, part)
+    renamed = replace(network, features=["something else", *network.features[1:]])
     with pytest.raises(ValueError, match=r"other features .*something else"):
-        records(small, [TRIAL], fitted=replace(shipped, headings=renamed))
+        records(small, [TRIAL], fitted=replace(shipped, **{part: renamed}))
+
+
+def test_a_body_beside_an_abstract_changes_no_type(small):
+    full = replace(TRIAL, body="Here we review what has been reported in 12 of the 340 studies. " * 30)
+    abstract_only, with_body = records(small, [TRIAL, full])
+    assert with_body.publication_types == abstract_only.publication_types
 
 
 PIECES = ["asthma", "budesonide", "treatment", "review", "IL33", "tralokinumab", "mice", ".", "\n", "(", "😀", " \t"]
@@ -136,6 +145,9 @@ def test_evidence_quotes_the_article_and_no_answer_depends_on_its_batch(small, a
 
         [alone] = records(small, [article], headings=[ASTHMA])
         assert alone.headings[0].major_score == pytest.approx(record.headings[0].major_score, abs=0.002)
+        among_others = {each.id: each.score for each in record.headings[0].qualifiers}
+        for each in alone.headings[0].qualifiers:
+            assert each.score == pytest.approx(among_others.get(each.id, each.score), abs=0.002)
         assert [each.id for each in alone.supplements] == [each.id for each in record.supplements]
 
 

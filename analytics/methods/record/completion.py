@@ -14,18 +14,20 @@ from analytics.methods.record.evidence import WordEvidence
 from analytics.methods.record.headings import HeadingFeatures
 from analytics.methods.record.model import MAJOR, QUALIFIER, STARRED_QUALIFIER, RecordModel
 from analytics.methods.record.results import QualifierSuggestion, TypeSuggestion
+from analytics.methods.record.second_look import Cells, WordScores
+from analytics.methods.record.style import Style
 from analytics.methods.record.supplements import SupplementFeatures
 from analytics.methods.record.words import Words
 from analytics.methods.suggestions import MOST_REASONS, Suggestion
 
-# An item is recommended from this probability on. For a qualifier or a star, its own is multiplied by
-# its heading's to a power above 1, because a heading that is right but doubtful is less often central.
-# These numbers were chosen for F1 on training articles from topics that the models had not seen.
-HEADING_POWER = 1.5
+# An item is recommended from this probability on. A qualifier's own is multiplied by its heading's. A star's is
+# multiplied by its heading's to a power above 1, because a heading that is right but doubtful is less often central.
+# These numbers were chosen for F1 on held-out training articles, as docs/record.md describes.
 QUALIFIER_THRESHOLD = 0.16
-MAJOR_THRESHOLD = 0.28
+HEADING_POWER = 1.5
+MAJOR_THRESHOLD = 0.22
 SUPPLEMENT_THRESHOLD = 0.4
-TYPE_THRESHOLD = 0.42  # half the types' F1 there, which is best for true probabilities
+TYPE_THRESHOLD = 0.42
 _STARRED_QUALIFIER_THRESHOLD = 0.5  # more likely than not
 
 # Less likely items are not listed.
@@ -64,13 +66,10 @@ class _Completion:
         self.matched = matched
         self.batch = matched.batch
         self.words = Words(self.batch)
-        self.evidence = WordEvidence(self.words, model.word_index)
-        vectors = model.word_index.vectors(self.words.by_article)
-        self.scores = inputs.ArticleScores(
-            qualifiers=model.qualifier_words.scores(vectors),
-            types=model.type_words.scores(vectors),
-            practice=np.zeros((len(self.batch), len(inputs.PRACTICE))),  # the classifiers set it
-        )
+        self.evidence = WordEvidence(self.words, model.linear.word_index)
+        self.vectors = model.linear.word_index.vectors(self.words.by_article)
+        practice = np.zeros((len(self.batch), len(inputs.PRACTICE)))  # the classifiers put today's in its place
+        self.scores = model.linear.article_scores(self.vectors, Style.of(matched), practice)
 
     def add_qualifiers_and_stars(self, lists: list[list[Suggestion]]) -> None:
         suggestions = [suggestion for found in lists for suggestion in found]
@@ -81,8 +80,8 @@ class _Completion:
         features = HeadingFeatures.of(
             self.matched, Pairs(article, heading, self.matched.shape), self.model.known_headings
         )
-        sentence_scores = self.model.word_index.vectors(self.words.by_sentence) @ self.model.qualifier_words.weights
-        outputs = self.model.headings.probabilities(inputs.for_headings(features, self.scores, sentence_scores))
+        word_scores = self.model.linear.word_scores(features, self.vectors, self.words.by_sentence, self.scores)
+        outputs = self.model.headings.probabilities(inputs.for_headings(features, self.scores, word_scores.sentences))
 
         for suggestion, major_score, reasons in zip(suggestions, _rounded(outputs[:, MAJOR]), features.prominence()):
             suggestion.major_score = major_score
@@ -90,21 +89,25 @@ class _Completion:
                 suggestion.recommended and suggestion.score**HEADING_POWER * major_score >= MAJOR_THRESHOLD
             )
             suggestion.major_reasons = reasons
-        self._add_qualifiers(suggestions, features, outputs)
+        self._add_qualifiers(suggestions, features, word_scores, outputs)
 
-    def _add_qualifiers(self, suggestions: list[Suggestion], features: HeadingFeatures, outputs: Array) -> None:
-        probabilities = outputs[:, QUALIFIER] * features.allowed
+    def _add_qualifiers(
+        self, suggestions: list[Suggestion], features: HeadingFeatures, word_scores: WordScores, outputs: Array
+    ) -> None:
+        cells = Cells.of(features, word_scores, outputs[:, QUALIFIER], outputs[:, MAJOR], self.model.linear.usage)
+        probabilities = np.zeros(features.allowed.shape, np.float32)
+        probabilities[cells.pair, cells.qualifier] = self.model.second_look.probabilities(cells)
         pair, qualifier = _best_cells(probabilities, _LEAST_QUALIFIER, _MOST_QUALIFIERS)
         scores = _rounded(probabilities[pair, qualifier])
         takes_the_star = outputs[:, STARRED_QUALIFIER][pair, qualifier].tolist()
         quotations = self.evidence.strongest(
-            self.model.qualifier_words, features.article[pair], qualifier, near=features.sentences[pair]
+            self.model.linear.qualifiers, features.article[pair], qualifier, near=features.sentences[pair]
         )
         for place, number, score, share, quoted in zip(
             pair.tolist(), qualifier.tolist(), scores, takes_the_star, quotations
         ):
             heading = suggestions[place]
-            recommended = heading.recommended and heading.score**HEADING_POWER * score >= QUALIFIER_THRESHOLD
+            recommended = heading.recommended and heading.score * score >= QUALIFIER_THRESHOLD
             heading.qualifiers.append(
                 QualifierSuggestion(
                     id=qualifiers.IDS[number],
@@ -158,7 +161,7 @@ class _Completion:
         probabilities = self.model.type_calibration.probabilities(self.scores.types) * self.matched.readable[:, None]
         article, number = _best_cells(probabilities, _LEAST_TYPE, len(inputs.TYPES))
         scores = _rounded(probabilities[article, number])
-        quotations = self.evidence.strongest(self.model.type_words, article, number)
+        quotations = self.evidence.strongest(self.model.linear.types, article, number)
         for owner, name, score, quoted in zip(
             article.tolist(), np.take(inputs.TYPES, number).tolist(), scores, quotations
         ):

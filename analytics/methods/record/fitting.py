@@ -1,14 +1,15 @@
 """Fitting the model of the rest of the record to indexed articles.
 
 The networks learn from linear scores that were made without the article's own topic, so that they trust those
-scores only as far as they hold for new topics. Qualifiers and stars are learned on the right headings alone,
-which makes them independent of whatever model suggests the headings.
+scores only as far as they hold for new topics. The second look at qualifiers learns in the same way from networks
+that never saw the topic. Qualifiers and stars are learned on the right headings alone, which makes them independent
+of whatever model suggests the headings.
 """
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import groupby, islice
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, compress, groupby, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ from analytics.methods.matching import MatchedBatch
 from analytics.methods.pairs import Pairs
 from analytics.methods.record import inputs
 from analytics.methods.record.headings import HeadingFeatures, KnownHeadings
+from analytics.methods.record.linear import LinearModels
 from analytics.methods.record.model import (
     LEAST_SCORE,
     MAJOR,
@@ -32,7 +34,10 @@ from analytics.methods.record.model import (
     RecordModel,
 )
 from analytics.methods.record.network import KEYS, Design, Inputs, Network, Targets
+from analytics.methods.record.second_look import Cells, Lesson, SecondLook, WordScores
+from analytics.methods.record.style import Style, StyleIndex
 from analytics.methods.record.supplements import SupplementFeatures
+from analytics.methods.record.usage import KindWords, Usage, Uses
 from analytics.methods.record.words import Ridge, WordIndex, Words
 from loaders.records import Article
 
@@ -84,11 +89,21 @@ class _Chunk:
     fold: int
     weights: Array
     words: Matrix
+    style: Style
     practice: Array
     qualifier_labels: Array
     type_labels: Array
     has_types: Array
     details: _Details | None
+
+
+class _HeldOut(NamedTuple):
+    """A chunk of whole records, as the linear models that were fitted without its fold see it."""
+
+    chunk: _Chunk
+    details: _Details
+    word_scores: WordScores
+    usage: Usage
 
 
 def fit(examples: Sequence[Example], vocabulary: Vocabulary, say: Callable[[str], None]) -> RecordModel:
@@ -97,21 +112,22 @@ def fit(examples: Sequence[Example], vocabulary: Vocabulary, say: Callable[[str]
     chunks = list(_read(examples, vocabulary, known))
 
     say("Fitting the linear models")
-    linear = _LinearFitter(chunks)
+    fitter = _LinearFitter(chunks, known)
     headings = _TrainingSet()
     supplements = _TrainingSet()
+    held_out: list[_HeldOut] = []
     held_out_type_scores = []
-    for _, of_fold in groupby(chunks, key=lambda chunk: chunk.fold):
-        held_out = list(of_fold)
-        qualifier_words, type_words = linear.fit(without_fold=held_out[0].fold)
-        for chunk in held_out:
-            vectors = linear.index.vectors(chunk.words)
-            scores = inputs.ArticleScores(qualifier_words.scores(vectors), type_words.scores(vectors), chunk.practice)
+    for fold, of_fold in groupby(chunks, key=lambda chunk: chunk.fold):
+        linear = fitter.fit(without_fold=fold)
+        for chunk in of_fold:
+            vectors = linear.word_index.vectors(chunk.words)
+            scores = linear.article_scores(vectors, chunk.style, chunk.practice)
             held_out_type_scores.append(scores.types)
             if details := chunk.details:
-                sentence_scores = linear.index.vectors(details.sentence_words) @ qualifier_words.weights
+                word_scores = linear.word_scores(details.headings, vectors, details.sentence_words, scores)
+                held_out.append(_HeldOut(chunk, details, word_scores, linear.usage))
                 headings.add(
-                    inputs.for_headings(details.headings, scores, sentence_scores),
+                    inputs.for_headings(details.headings, scores, word_scores.sentences),
                     details.heading_labels,
                     _output_weights(details) * chunk.weights[details.headings.article, None],
                 )
@@ -120,21 +136,36 @@ def fit(examples: Sequence[Example], vocabulary: Vocabulary, say: Callable[[str]
                     details.supplement_labels,
                     chunk.weights[details.supplements.article, None],
                 )
-                chunk.details = None  # frees its memory
-    qualifier_words, type_words = linear.fit(without_fold=None)
+    linear = fitter.fit(without_fold=None)
 
     say("Fitting the networks")
     model = RecordModel(
         name="",
-        word_index=linear.index,
-        qualifier_words=qualifier_words,
-        type_words=type_words,
-        type_calibration=_calibration(np.vstack(held_out_type_scores), linear.type_labels, linear.type_weights),
+        linear=linear,
+        type_calibration=_calibration(np.vstack(held_out_type_scores), fitter.type_labels, fitter.type_weights),
         known_headings=known,
         headings=headings.fit(_HEADINGS),
+        second_look=SecondLook.fit(list(_lessons(headings, held_out))),
         supplements=supplements.fit(_SUPPLEMENTS),
     )
     return replace(model, name=f"record-{storage.digest(model)}")
+
+
+def _lessons(headings: "_TrainingSet", held_out: Sequence[_HeldOut]) -> Iterator[Lesson]:
+    """What the second look learns from: each fold as a network that was fitted on the others sees it.
+
+    `held_out` has an item for each part of `headings`.
+    """
+    folds = np.array([each.chunk.fold for each in held_out])
+    for fold in np.unique(folds):
+        network = headings.only(folds != fold).fit(_HEADINGS).network
+        for part in np.flatnonzero(folds == fold).tolist():
+            chunk, details, word_scores, usage = held_out[part]
+            outputs = network.probabilities(headings.parts[part], inputs.TODAY)
+            cells = Cells.of(details.headings, word_scores, outputs[:, QUALIFIER], outputs[:, MAJOR], usage)
+            article = details.headings.article[cells.pair]
+            labels = details.heading_labels[:, QUALIFIER][cells.pair, cells.qualifier]
+            yield Lesson(cells, chunk.practice[article], labels, chunk.weights[article])
 
 
 def _calibration(scores: Array, labels: Array, article_weights: Array) -> Calibration:
@@ -148,50 +179,76 @@ def _calibration(scores: Array, labels: Array, article_weights: Array) -> Calibr
 
 
 class _LinearFitter:
-    def __init__(self, chunks: Sequence[_Chunk]) -> None:
+    def __init__(self, chunks: Sequence[_Chunk], known: KnownHeadings) -> None:
         sizes = [len(chunk.weights) for chunk in chunks]
         weights = np.concatenate([chunk.weights for chunk in chunks])
-        words = arrays.stack([chunk.words for chunk in chunks], KEYS)
-        self.index = WordIndex.fit(words, weights, _WORDS)
-        self.vectors = self.index.vectors(words)
         self.fold = np.repeat([chunk.fold for chunk in chunks], sizes)
+        self.known_count = len(known.id_keys)
+
+        words = arrays.stack([chunk.words for chunk in chunks], KEYS)
+        self.word_index = WordIndex.fit(words, weights, _WORDS)
+        self.vectors = self.word_index.vectors(words)
         self.qualifier_labels = np.vstack([chunk.qualifier_labels for chunk in chunks])
         self.qualifier_weights = weights * np.repeat([chunk.details is not None for chunk in chunks], sizes)
+        self.uses = Uses.join(
+            [
+                Uses.of(chunk.details.headings, chunk.details.heading_labels[:, QUALIFIER], first_article)
+                for chunk, first_article in zip(chunks, accumulate(sizes, initial=0))
+                if chunk.details
+            ]
+        )
+
         self.type_labels = np.vstack([chunk.type_labels for chunk in chunks])
         self.type_weights = weights * np.concatenate([chunk.has_types for chunk in chunks])
+        style = Style.join([chunk.style for chunk in chunks])
+        self.style_index = StyleIndex.fit(style, weights)
+        self.type_vectors = self.style_index.extended(self.vectors, style)
 
-    def fit(self, without_fold: int | None) -> tuple[Ridge, Ridge]:
-        """The models of qualifiers and of types."""
+    def fit(self, without_fold: int | None) -> LinearModels:
         used = self.fold != without_fold
-        return (
-            Ridge.fit(self.vectors, self.qualifier_labels, self.qualifier_weights * used, _QUALIFIER_PENALTY),
-            Ridge.fit(self.vectors, self.type_labels, self.type_weights * used, _TYPE_PENALTY),
+        weights = self.qualifier_weights * used
+        return LinearModels(
+            word_index=self.word_index,
+            style_index=self.style_index,
+            qualifiers=Ridge.fit(self.vectors, self.qualifier_labels, weights, _QUALIFIER_PENALTY),
+            qualifiers_by_kind=KindWords.fit(self.vectors, self.uses, weights, _QUALIFIER_PENALTY),
+            types=Ridge.fit(self.type_vectors, self.type_labels, self.type_weights * used, _TYPE_PENALTY),
+            usage=Usage.fit(self.uses, weights, self.known_count),
         )
 
 
+@dataclass
 class _TrainingSet:
     """The examples of one network, gathered chunk by chunk. They are held as 16-bit floats, to halve the memory."""
 
-    def __init__(self) -> None:
-        self.names: list[str] = []
-        self.inputs: list[Inputs] = []
-        self.labels: list[Array] = []
-        self.weights: list[Array] = []
+    names: list[str] = field(default_factory=list)
+    parts: list[Inputs] = field(default_factory=list)
+    labels: list[Array] = field(default_factory=list)
+    weights: list[Array] = field(default_factory=list)
+
+    def only(self, wanted: Array) -> "_TrainingSet":
+        """`wanted` says for each part whether to keep it."""
+        return _TrainingSet(
+            names=self.names,
+            parts=list(compress(self.parts, wanted)),
+            labels=list(compress(self.labels, wanted)),
+            weights=list(compress(self.weights, wanted)),
+        )
 
     def add(self, given: inputs.NamedInputs, labels: Array, weights: Array) -> None:
         self.names = given.names
-        self.inputs.append(Inputs(np.ascontiguousarray(given.inputs.numbers, np.float16), given.inputs.bags))
+        self.parts.append(Inputs(np.ascontiguousarray(given.inputs.numbers, np.float16), given.inputs.bags))
         self.labels.append(labels)
         self.weights.append(np.broadcast_to(weights.astype(np.float16), labels.shape))
 
     def fit(self, design: Design) -> Classifier:
         targets = Targets(np.vstack(self.labels), np.vstack(self.weights))
-        return Classifier(self.names, Network.fit(Inputs.join(self.inputs), targets, design))
+        return Classifier(self.names, Network.fit(Inputs.join(self.parts), targets, design))
 
 
 def _read(examples: Sequence[Example], vocabulary: Vocabulary, known: KnownHeadings) -> Iterator[_Chunk]:
     topic_sizes = Counter(example.topic for example in examples)
-    fold_of = _folds(topic_sizes)
+    fold_of = _folds(examples)
     for fold in range(_FOLDS):
         for is_whole in (True, False):
             chosen = (each for each in examples if fold_of[each.topic] == fold and each.is_whole == is_whole)
@@ -200,13 +257,18 @@ def _read(examples: Sequence[Example], vocabulary: Vocabulary, known: KnownHeadi
                 yield _chunk(part, fold, weights, vocabulary, known)
 
 
-def _folds(topic_sizes: Counter[str]) -> dict[str, int]:
-    """Each topic, from the largest down, joins the fold that is smallest so far."""
+def _folds(examples: Sequence[Example]) -> dict[str, int]:
+    """Each topic, from the largest down, joins the fold that is smallest so far.
+
+    Those with whole records go first, so that no fold has them all.
+    """
     sizes = [0] * _FOLDS
-    fold_of = {}
-    for topic, size in topic_sizes.most_common():
-        fold_of[topic] = sizes.index(min(sizes))
-        sizes[fold_of[topic]] += size
+    fold_of: dict[str, int] = {}
+    for is_whole in (True, False):
+        topic_sizes = Counter(example.topic for example in examples if example.is_whole == is_whole)
+        for topic, size in topic_sizes.most_common():
+            fold = fold_of.setdefault(topic, sizes.index(min(sizes)))
+            sizes[fold] += size
     return fold_of
 
 
@@ -229,6 +291,7 @@ def _chunk(part: list[Example], fold: int, weights: Array, vocabulary: Vocabular
         fold=fold,
         weights=weights,
         words=words.by_article,
+        style=Style.of(matched),
         practice=inputs.practice_of(articles),
         qualifier_labels=qualifier_labels,
         type_labels=np.array([_type_labels(article) for article in articles]),

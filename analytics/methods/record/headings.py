@@ -83,6 +83,7 @@ class HeadingFeatures:
     """A row for each pair of an article and a heading. None depends on the other pairs that are asked about."""
 
     article: Array
+    known_row: Array  # of the heading among the known ones, or -1
     numbers: dict[str, Array]
     bags: list[Matrix]  # BAGS
     allowed: Array  # pairs by qualifiers
@@ -101,7 +102,8 @@ class HeadingFeatures:
         bags = [lineage, _words_beside(matched, pairs), _named_headings(matched, known)[pairs.article]]
         closeness = coverage.power(3)  # a whole name counts far more than half of one
         sentences = arrays.scale_rows(closeness, arrays.inverse(arrays.row_sums(closeness)))
-        return HeadingFeatures(pairs.article, numbers, bags, known.allowed(vocabulary, pairs.heading), sentences)
+        allowed = known.allowed(vocabulary, pairs.heading)
+        return HeadingFeatures(pairs.article, known.rows(vocabulary, pairs.heading), numbers, bags, allowed, sentences)
 
     def prominence(self) -> list[list[str]]:
         """For each pair, what speaks for a star, in words."""

@@ -1,6 +1,6 @@
-"""The inputs of the two networks, which fitting and prediction put together in the same way."""
+"""The inputs of the networks of headings and of supplementary concepts, which fitting and prediction share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +41,7 @@ _COMMON_TYPES = 8  # the first so many also inform the networks
 # practice each article was indexed. Prediction never looks at an article's year. It takes the mean for today's two
 # kinds of indexer, because NLM's curators still correct what its programs suggest.
 PRACTICE = ("decades before 2022", "since 2022", "indexed by a program")
-_TODAY = (
+TODAY = (
     (-0.1, 0, 0),  # people, two years before
     (0, 1, 1),  # a program
 )
@@ -49,8 +49,8 @@ _AUTOMATED_SINCE = 2022
 _OLDEST_PRACTICE = 4  # decades
 
 # Linear scores are small. These factors bring them to about the size of the other numbers.
-_ARTICLE_SCALE = 3
-_SENTENCE_SCALE = 6
+ARTICLE_SCALE = 3
+SENTENCE_SCALE = 6
 
 
 class ArticleScores(NamedTuple):
@@ -74,19 +74,21 @@ def practice_of(articles: Sequence[Article]) -> Array:
     return np.column_stack([-decades_before / 2, years >= _AUTOMATED_SINCE, by_program])
 
 
-def under_todays_practices(given: NamedInputs) -> Iterator[NamedInputs]:
-    """The inputs under each of today's practices in turn. They share their memory, so use each before the next."""
-    for practice in _TODAY:
-        given.inputs.numbers[:, -len(PRACTICE) :] = practice
-        yield given
+def check_names(given: list[str], fitted_on: list[str]) -> None:
+    if given != fitted_on:
+        differing = sorted(set(given) ^ set(fitted_on)) or ["their order"]
+        raise ValueError(
+            f"The record's model was fitted on other features ({', '.join(differing[:3])}); "
+            "fit it again with `meshkb refit record`"
+        )
 
 
 def for_headings(features: headings.HeadingFeatures, scores: ArticleScores, sentence_scores: Array) -> NamedInputs:
-    """`sentence_scores` has the linear models' score of each qualifier for each sentence of the batch."""
+    """`sentence_scores` has the linear models' score of each qualifier for the sentences about each heading."""
     numbers = (
         features.numbers
-        | _columns("article's words for", qualifiers.NAMES, _ARTICLE_SCALE * scores.qualifiers[features.article])
-        | _columns("its sentences' words for", qualifiers.NAMES, _SENTENCE_SCALE * features.sentences @ sentence_scores)
+        | _columns("article's words for", qualifiers.NAMES, ARTICLE_SCALE * scores.qualifiers[features.article])
+        | _columns("its sentences' words for", qualifiers.NAMES, SENTENCE_SCALE * sentence_scores)
         | _columns("allows", qualifiers.NAMES, features.allowed / 2)
         | _of_article(scores, features.article)
     )

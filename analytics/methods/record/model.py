@@ -11,9 +11,10 @@ from analytics import storage
 from analytics.arrays import Array
 from analytics.mesh import qualifiers
 from analytics.methods.record.headings import KnownHeadings
-from analytics.methods.record.inputs import NamedInputs, under_todays_practices
+from analytics.methods.record.inputs import TODAY, NamedInputs, check_names
+from analytics.methods.record.linear import LinearModels
 from analytics.methods.record.network import Network
-from analytics.methods.record.words import Ridge, WordIndex
+from analytics.methods.record.second_look import SecondLook
 
 FILE = storage.SHIPPED / "record.npz"
 
@@ -33,14 +34,9 @@ class Classifier:
     network: Network
 
     def probabilities(self, given: NamedInputs) -> Array:
-        if given.names != self.features:
-            differing = sorted(set(given.names) ^ set(self.features)) or ["their order"]
-            raise ValueError(
-                f"The record's model was fitted on other features ({', '.join(differing[:3])}); "
-                "fit it again with `meshkb refit record`"
-            )
-        answers = [self.network.probabilities(each.inputs) for each in under_todays_practices(given)]
-        return np.mean(answers, axis=0)
+        """The mean for today's practices."""
+        check_names(given.names, self.features)
+        return self.network.probabilities(given.inputs, TODAY)
 
 
 @dataclass
@@ -60,11 +56,10 @@ class Calibration:
 @dataclass
 class RecordModel:
     name: str  # recorded with each suggestion
-    word_index: WordIndex
-    qualifier_words: Ridge
-    type_words: Ridge
+    linear: LinearModels
     known_headings: KnownHeadings
     headings: Classifier
+    second_look: SecondLook
     supplements: Classifier
     type_calibration: Calibration
 

@@ -1,15 +1,16 @@
 """A small neural network with several yes-or-no outputs, over named numbers and bags of hashed features."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.special import expit
 
 from analytics import arrays
 from analytics.arrays import Array, Matrix
+from analytics.methods.ranker.network import probability
 
 KEYS = 2**31 - 1  # columns of a bag: one for each 31-bit hash
 
@@ -64,12 +65,19 @@ class Network:
     second: Array
     output: Array
 
-    def probabilities(self, inputs: Inputs) -> Array:
+    def probabilities(self, inputs: Inputs, endings: Sequence[Sequence[float]]) -> Array:
+        """The mean answer when the last numbers of every example are each of `endings` in turn."""
         bags = self._known_features(inputs)
         used, bags = _compacted(bags)
         summed = (bags @ self.vectors[used].astype(np.float32)).reshape(len(inputs.numbers), self._summed_width)
-        hidden = _rectified(np.hstack([summed, inputs.numbers], dtype=np.float32), self.first)
-        return expit(_linear(_rectified(hidden, self.second), self.output))
+        of_bags, of_numbers, of_ending = np.split(self.first, [self._summed_width, -len(endings[0]) - 1])
+        shared = summed @ of_bags
+        shared += inputs.numbers[:, : len(of_numbers)] @ of_numbers
+        total = np.zeros((len(shared), self.output.shape[1]), np.float32)
+        for from_ending in _linear(np.array(endings, np.float32), of_ending):
+            hidden = np.maximum(shared + from_ending, 0)
+            total += probability(_linear(_rectified(hidden, self.second), self.output))
+        return total / len(endings)
 
     @property
     def _summed_width(self) -> int:
@@ -151,7 +159,7 @@ class _Trainer:
         first *= mask
         second = _rectified(first, network.second)
 
-        output_error = (expit(_linear(second, network.output)) - targets.labels) * targets.weights / len(numbers)
+        output_error = (probability(_linear(second, network.output)) - targets.labels) * targets.weights / len(numbers)
         second_error = (output_error @ network.output[:-1].T) * (second > 0)
         first_error = (second_error @ network.second[:-1].T) * (first > 0) * mask
         summed_error = first_error @ network.first[: network._summed_width].T

@@ -117,6 +117,15 @@ class Ridge:
         return vectors @ self.weights + self.bias
 
     @staticmethod
+    def join(parts: list["Ridge"]) -> "Ridge":
+        """One with the labels of all, in order."""
+        return Ridge(
+            levels=np.hstack([part.levels for part in parts]),
+            step=np.concatenate([part.step for part in parts]),
+            bias=np.concatenate([part.bias for part in parts]),
+        )
+
+    @staticmethod
     def fit(vectors: Matrix, labels: Array, article_weights: Array, penalty: float) -> "Ridge":
         """Solves the normal equations of all labels at once, by conjugate gradients.
 
