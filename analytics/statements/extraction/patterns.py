@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
 
-from analytics.statements.extraction import words
-from analytics.statements.extraction.grammar import CONSTRUCTIONS, HEAD, Construction, expand
+from analytics.arrays import Array
+from analytics.statements.extraction import clauses, words
+from analytics.statements.extraction.grammar import CONSTRUCTIONS, HEAD, ITEM_END, Construction, compiled
 from analytics.statements.extraction.linear import Features
 from analytics.statements.extraction.recognition import Mentions
 from analytics.statements.extraction.symbols import SENSES, Symbols
@@ -34,10 +35,13 @@ _QUANTITIES = _MATTER | {PROCESS, DISEASE}
 _SIGNATURES = (
     ("cause", _AGENTS | {ORGANISM}, {DISEASE}, "causes"),
     ("cause", _AGENTS, {PROCESS}, "causes"),
-    ("cause", _AGENTS, {PROTEIN}, "increases"),
+    ("cause", _AGENTS, _MATTER, "increases"),
     ("cause more", _AGENTS | {ORGANISM}, {DISEASE, PROCESS}, "causes"),
     ("cause more", _AGENTS | {ORGANISM}, _MATTER, "increases"),
     ("increase", _AGENTS, _QUANTITIES, "increases"),
+    ("enable more", _MATTER, _MATTER, "increases"),
+    ("increase in a disease", {DISEASE}, _MATTER, "increases"),
+    ("decrease in a disease", {DISEASE}, _MATTER, "decreases"),
     ("lower the risk", _REMEDIES | {PROCESS}, {DISEASE}, "prevents"),
     ("decrease", _AGENTS, _QUANTITIES, "decreases"),
     ("treat", _REMEDIES, {DISEASE}, "treats"),
@@ -58,12 +62,12 @@ _PREDICATE = {
     for subject, obj in product(subjects, objects)
 }
 
-_OPPOSITE = {"increase": "decrease", "decrease": "increase", "affect": "affect"}
+_OPPOSITE = {"increase": "decrease", "cause more": "decrease", "decrease": "increase", "affect": "affect"}
 
-_RISK = re.compile(expand("RISK"))
-_AMOUNT = re.compile(expand("AMOUNT | PRESENCE | ACTIVATION"))
-_DENIAL = re.compile(expand("NO | NOT"))
-_ENDS_IN_DENIAL = re.compile(expand("(?: NO WORD? | NOT (?: AUXILIARY | ADVERB | BE )* ) $"))
+_RISK = compiled("RISK")
+_AMOUNT = compiled("AMOUNT | PRESENCE | ACTIVATION")
+_DENIAL = compiled("NO | NOT")
+_ENDS_IN_DENIAL = compiled("(?: NO WORD? | NOT (?: AUXILIARY | ADVERB | BE )* ) $")
 
 
 class Finding(NamedTuple):
@@ -79,23 +83,44 @@ class Finding(NamedTuple):
     listed: bool  # whether either term is one of several
 
 
-def _sense(construction: Construction, match: re.Match[str], symbols: Symbols) -> str:
-    sense = construction.sense or SENSES[symbols.sense[match.start("trigger")]]
-    if construction.name == "loss":
-        return _OPPOSITE.get(sense, "")
-    if "cause" in match.re.groupindex and SENSES[symbols.sense[match.start("cause")]] != "cause":
-        return ""
-    if sense == "cause" and _AMOUNT.search(match["object"]):
+class _Reading(NamedTuple):
+    """What a construction found, before the terms' types are looked at. Places are those of `Symbols`."""
+
+    construction: str
+    sense: str
+    subjects: tuple[int, int]
+    objects: tuple[int, int]
+    trigger: int
+    denied: bool  # by the construction's own words
+    presupposed: bool = False
+
+
+def _refined(sense: str, objects: str) -> str:
+    if sense == "cause" and _AMOUNT.search(objects):
         return "cause more"
-    if sense == "decrease" and _RISK.search(match["object"]):
+    if sense == "enable" and _AMOUNT.search(objects):
+        return "enable more"
+    if sense == "decrease" and _RISK.search(objects):
         return "lower the risk"
     return sense
 
 
-def _heads(match: re.Match[str], group: str, symbols: Symbols) -> list[int]:
-    """The mentions that head the noun phrases of a group."""
-    places = (head.start() for head in HEAD.finditer(symbols.text, *match.span(group)))
+def _sense(construction: Construction, match: re.Match[str], symbols: Symbols) -> str:
+    if "cause" in match.re.groupindex and SENSES[symbols.sense[match.start("cause")]] != "cause":
+        return ""
+    return _refined(construction.sense or SENSES[symbols.sense[match.start("trigger")]], match["object"])
+
+
+def _heads(span: tuple[int, int], symbols: Symbols) -> list[int]:
+    """The mentions that head the noun phrases of a span."""
+    places = (head.start() for head in HEAD.finditer(symbols.text, *span))
     return [mention for place in places for mention in symbols.mentions_at[symbols.token[place]]]
+
+
+def _examples(span: tuple[int, int], symbols: Symbols) -> list[int]:
+    """The mentions that are listed in brackets after the noun phrases of a span."""
+    places = (end.start() for end in ITEM_END.finditer(symbols.text, *span))
+    return [mention for place in places for mention in symbols.examples_at.get(symbols.token[place], ())]
 
 
 def _is_denied(match: re.Match[str]) -> bool:
@@ -106,35 +131,75 @@ def _is_denied(match: re.Match[str]) -> bool:
     return bool(_ENDS_IN_DENIAL.search(before_trigger) or _DENIAL.search(before_subject))
 
 
-def findings(batch: Batch, mentions: Mentions) -> Iterator[Finding]:
-    tokens = batch.tokens
-    if len(mentions.term) < 2:
-        return
-    symbols = Symbols.of(tokens, mentions)
-    types = mentions.type.tolist()
-    terms = mentions.term.tolist()
-    states_an_aim = np.bincount(tokens.sentence, tokens.among(words.AIMS), len(tokens.lengths)) > 0
+def _of_constructions(symbols: Symbols) -> Iterator[_Reading]:
     for construction in CONSTRUCTIONS:
         for match in construction.pattern.finditer(symbols.text):
             sense = _sense(construction, match, symbols)
-            subjects = _heads(match, "subject", symbols)
-            objects = _heads(match, "object", symbols)
+            subjects = match.span("subject")
+            objects = match.span("object")
             if sense == "contain":
                 sense = "part"
                 subjects, objects = objects, subjects
-            trigger = int(symbols.token[match.start("trigger")])
-            sentence = tokens.sentence[trigger]
-            negated = hedged = False
-            if not construction.presupposed:
-                negated = _is_denied(match) or bool(batch.scopes.denied[trigger])
-                is_question = batch.sentences[sentence].text.endswith("?")
-                hedged = bool(batch.scopes.hedged[trigger] or states_an_aim[sentence] or is_question)
-                hedged |= construction.name == "efficacy"  # which is studied, and may be none
-            listed = len(subjects) > 1 or len(objects) > 1
-            for subject, obj in product(subjects, objects):
-                predicate = _PREDICATE.get((sense, types[subject], types[obj]))
-                if predicate and terms[subject] != terms[obj]:
-                    yield Finding(subject, predicate, obj, negated, hedged, construction.name, trigger, listed)
+            trigger = match.start("trigger")
+            denied = _is_denied(match)
+            yield _Reading(construction.name, sense, subjects, objects, trigger, denied, construction.presupposed)
+
+
+def _of_clauses(symbols: Symbols) -> Iterator[_Reading]:
+    for change in clauses.changes(symbols):
+        construction = change.construction
+        sense = _refined(SENSES[symbols.sense[change.trigger]], symbols.text[slice(*change.measures)])
+        if change.is_countered:
+            construction = "countered"
+            sense = _OPPOSITE.get(sense, "")
+        if change.is_condition:
+            construction = "in a disease"
+            sense = "" if change.is_loss else f"{sense} in a disease"
+        elif change.is_loss:
+            construction = "loss"
+            sense = _OPPOSITE.get(sense, "")
+        elif sense == "contain":
+            continue
+        denied = bool(_DENIAL.search(symbols.text, *change.lead_in))
+        yield _Reading(construction, sense, change.agent, change.measures, change.trigger, denied)
+
+
+def _doubtful_tokens(batch: Batch) -> Array:
+    """Which tokens are hedged, or stand in a question or in a study's aim."""
+    tokens = batch.tokens
+    states_an_aim = np.bincount(tokens.sentence, tokens.among(words.AIMS), len(tokens.lengths)) > 0
+    is_question = np.array([sentence.text.endswith("?") for sentence in batch.sentences], bool)
+    return batch.scopes.hedged | (states_an_aim | is_question)[tokens.sentence]
+
+
+def findings(batch: Batch, mentions: Mentions) -> Iterator[Finding]:
+    """Where two readings join the same mentions by the same trigger, the first stands."""
+    if len(mentions.term) < 2:
+        return
+    symbols = Symbols.of(batch.tokens, mentions)
+    types = mentions.type.tolist()
+    terms = mentions.term.tolist()
+    doubtful = _doubtful_tokens(batch)
+    seen = set()
+    for reading in chain(_of_constructions(symbols), _of_clauses(symbols)):
+        objects = _heads(reading.objects, symbols)
+        if reading.sense in _OPPOSITE:
+            objects += _examples(reading.objects, symbols)
+        if not objects:
+            continue
+        subjects = _heads(reading.subjects, symbols)
+        trigger = int(symbols.token[reading.trigger])
+        negated = hedged = False
+        if not reading.presupposed:
+            negated = reading.denied or bool(batch.scopes.denied[trigger])
+            hedged = bool(doubtful[trigger])
+            hedged |= reading.construction == "efficacy"  # which is studied, and may be none
+        listed = len(subjects) > 1 or len(objects) > 1
+        for subject, obj in product(subjects, objects):
+            predicate = _PREDICATE.get((reading.sense, types[subject], types[obj]))
+            if predicate and terms[subject] != terms[obj] and (subject, trigger, obj) not in seen:
+                seen.add((subject, trigger, obj))
+                yield Finding(subject, predicate, obj, negated, hedged, reading.construction, trigger, listed)
 
 
 def features(batch: Batch, mentions: Mentions, found: Sequence[Finding]) -> Features:

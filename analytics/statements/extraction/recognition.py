@@ -19,7 +19,7 @@ from analytics.statements.term_types import CHEMICAL, DISEASE, OTHER, PROTEIN, S
 from analytics.text.batch import Batch
 from analytics.text.lexicon import ABBREVIATION, COORDINATION, NAME, SYNONYM, Entry, Lexicon, Matches
 from analytics.text.shorthand import with_abbreviations, with_coordinations
-from analytics.text.tokens import chain
+from analytics.text.tokens import NUMBER, chain
 from analytics.text.words import hash64
 
 # Kinds of match, beside those of the lexicon.
@@ -78,6 +78,9 @@ class Recogniser:
 
     def _variants(self) -> Iterator[Entry]:
         names = self.vocabulary.names
+        for term_id, symbols in variants.EVERYDAY_SYMBOLS.items():
+            if term_id in self.vocabulary.number:
+                yield from ((symbol, self.vocabulary.number[term_id], VARIANT) for symbol in symbols.split())
         for term in np.flatnonzero(self.types[: self.vocabulary.size] == DISEASE).tolist():
             yield from ((spelling, term, VARIANT) for spelling in variants.of_disease(names[term]))
         for term in np.flatnonzero(self.types == PROTEIN).tolist():
@@ -102,7 +105,12 @@ class Recogniser:
         of_mesh = of_mesh.where(~np.isin(spans, added_spans[~settled]))
 
         found = _in_order(Matches.join([of_mesh, added]))
-        return _in_order(with_abbreviations(found, batch.tokens, batch.token_owner))
+        spelled_out = with_abbreviations(found, batch.tokens, batch.token_owner)
+
+        # A symbol with a number, such as "TAK1", is the protein even if MeSH lacks the long form that an article gives.
+        is_numbered = (self.types[found.term] == PROTEIN) & (found.kind == VARIANT) & (found.last > found.first)
+        is_numbered &= batch.tokens.has(NUMBER)[found.last] & ~np.isin(found.first, spelled_out.first)
+        return _in_order(Matches.join([spelled_out, found.where(is_numbered)]))
 
     def is_judged(self, found: Matches) -> Array:
         """Which candidates the classifier has a say on."""

@@ -4,6 +4,7 @@
 What stands in brackets is left out, and words that hyphens join are one WORD.
 """
 
+import re
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -14,9 +15,11 @@ from analytics import arrays
 from analytics.arrays import Array
 from analytics.statements.extraction import words
 from analytics.statements.extraction.recognition import Mentions
-from analytics.text.tokens import NEW_SENTENCE, SPACE, TIGHT, Tokens, chain
+from analytics.statements.term_types import PROTEIN
+from analytics.text.tokens import NEW_SENTENCE, NUMBER, SPACE, TIGHT, Tokens, chain
 from analytics.text.words import hash64, plain
 
+_KNOCKOUT = re.compile("-/-|−/−")  # after a gene, it reads as the word "knockout"
 _MARKS = ("START", "COMMA", "STOP")  # STOP is a colon or a semicolon
 _OPEN = ("WORD", "TERM", "INDUCED", "TREATED")  # the last two end "drug-induced" and "drug-treated"
 _CLASSES = dict.fromkeys([*_MARKS, *_OPEN, *(word_class for _, word_class, _ in words.entries())])
@@ -77,9 +80,13 @@ def _known_words(tokens: Tokens, characters: Array) -> _Units:
     return units
 
 
-def _mark_terms(units: _Units, mentions: Mentions) -> Array:
-    """Terms that overlap, as in "breast and ovarian cancer", are one unit. Returns each mention's unit, or -1."""
+def _mark_terms(units: _Units, tokens: Tokens, characters: Array, mentions: Mentions) -> Array:
+    """Returns each mention's unit, or -1.
+
+    Terms that overlap, as in "breast and ovarian cancer", are one unit. So are "PI3K/Akt" and "ERK1/2".
+    """
     is_known_word = (mentions.first == mentions.last) & (units.code[mentions.first] != CODES["WORD"])
+    is_known_word |= tokens.among("expression")[mentions.last]  # MeSH has "ectopic expression", but of what?
     usable = ~mentions.nested & ~is_known_word
     depth = np.zeros(len(units.code) + 1, int)
     np.add.at(depth, mentions.first[usable] + 1, 1)
@@ -88,20 +95,32 @@ def _mark_terms(units: _Units, mentions: Mentions) -> Array:
     units.code[mentions.first[usable]] = CODES["TERM"]
     units.continues[mentions.first[usable]] = False
     units.continues[inside] = True
+    protein = usable & (mentions.type == PROTEIN)
+    following = mentions.last[protein] + 1
+    following = following[following < len(tokens)]
+    following = following[characters[tokens.start[following] - 1] == ord("/")]
+    units.continues[following] |= np.isin(following, mentions.first[protein]) | tokens.has(NUMBER)[following]
     unit_start = np.maximum.accumulate(np.where(units.continues, 0, np.arange(len(inside))))
     return np.where(usable, unit_start[mentions.first], -1)
 
 
 def _join_compounds(units: _Units, tokens: Tokens) -> None:
-    """ "Insulin-like" is a WORD and no longer insulin. "Insulin-induced" stays two units."""
+    """ "Insulin-like" is a WORD and no longer insulin. "Insulin-induced", "insulin-deficient" and "p-Akt" stay two."""
     starts = np.flatnonzero(~units.continues)
     attached = tokens.gap[starts] == TIGHT
     is_induced = attached & tokens.among("induced evoked triggered elicited provoked stimulated mediated")[starts]
-    is_treated = attached & tokens.among("treated exposed")[starts]
+    after_a_term = np.roll(units.code[starts] == CODES["TERM"], 1) & (tokens.gap[starts] <= SPACE)
+    is_treated = attached | (after_a_term & (units.code[starts] == CODES["WORD"]))
+    is_treated &= tokens.among("treated exposed overexpressing transgenic")[starts]
     units.code[starts[is_treated]] = CODES["TREATED"]
     units.code[starts[is_induced]] = CODES["INDUCED"]
-    joined = np.flatnonzero(attached & ~is_induced & ~is_treated)
-    units.code[starts[joined - 1]] = CODES["WORD"]
+    is_lost = units.code[starts] == CODES["LOSS"]
+    is_phosphorylated = (units.code[starts] == CODES["TERM"]) & tokens.among("p phospho")[starts - 1]
+    is_carrier = np.isin(units.code[starts], [CODES[name] for name in ("USE", "THERAPY", "ACTIVATION", "DECLINE")])
+    is_carrier &= after_a_term | tokens.among("co pre")[starts - 1]
+    joined = np.flatnonzero(attached & ~(is_induced | is_treated | is_lost | is_phosphorylated | is_carrier))
+    is_adverb = units.code[starts[joined]] == CODES["ADVERB"]  # "dose-dependently"
+    units.code[starts[joined - 1]] = np.where(is_adverb, CODES["ADVERB"], CODES["WORD"])
     units.continues[starts[joined]] = True
 
 
@@ -113,20 +132,33 @@ def _bracket_depth(characters: Array) -> Array:
     return total - total[sentence_start]
 
 
+def _bracketed_lists(tokens: Tokens, mentions: Mentions, unit_starts: Array, outside: Array) -> dict[int, list[int]]:
+    """For "cytokines (IL-6, IL-8 and TNF)": the mentions of proteins in each bracket that has several."""
+    listed = np.flatnonzero((mentions.type == PROTEIN) & ~mentions.nested & ~outside[tokens.start[mentions.first]])
+    units_before = unit_starts.searchsorted(mentions.first[listed])
+    lists: dict[int, list[int]] = {}
+    for mention, count in zip(listed.tolist(), units_before.tolist()):
+        if count:
+            lists.setdefault(int(unit_starts[count - 1]), []).append(mention)
+    return {unit: own for unit, own in lists.items() if len(set(mentions.term[own])) > 1}
+
+
 @dataclass
 class Symbols:
     text: str
     token: Array  # the first token of each symbol
     sense: Array  # of each symbol, as a place in SENSES
     mentions_at: dict[int, list[int]]  # for the first token of each TERM, the numbers of its mentions
+    examples_at: dict[int, list[int]]  # for the first token of a unit, the mentions that a bracket after it lists
 
     @staticmethod
     def of(tokens: Tokens, mentions: Mentions) -> "Symbols":
         """Of the sentences that hold two terms or more."""
         characters = np.frombuffer(tokens.text.encode("utf-32-le", "replace"), np.uint32)
         units = _known_words(tokens, characters)
-        unit_of_mention = _mark_terms(units, mentions)
+        unit_of_mention = _mark_terms(units, tokens, characters, mentions)
         _join_compounds(units, tokens)
+        units.continues[1:] |= tokens.among("and")[:-1] & tokens.among("or")[1:]
 
         outside = _bracket_depth(characters) <= 0
         kept = ~units.continues & outside[tokens.start]
@@ -139,7 +171,9 @@ class Symbols:
             return so_far[tokens.start[starts]] > so_far[tokens.end[starts - 1] - 1]
 
         opens_sentence = np.diff(tokens.sentence[starts], prepend=-1) != 0
-        marks = np.select([opens_sentence, follows(";:"), follows(",")], [CODES[m] for m in ("START", "STOP", "COMMA")])
+        knockouts = tokens.start.searchsorted([sign.end() for sign in _KNOCKOUT.finditer(tokens.text)])
+        reasons = [opens_sentence, follows(";:"), follows(","), np.isin(starts, knockouts)]
+        marks = np.select(reasons, [CODES[mark] for mark in ("START", "STOP", "COMMA", "LOSS")])
         codes = np.column_stack([marks, units.code[starts]]).ravel()
         present = codes > 0
         token = np.repeat(starts, 2)[present]
@@ -148,4 +182,5 @@ class Symbols:
         for mention, unit in enumerate(unit_of_mention.tolist()):
             mentions_at.setdefault(unit, []).append(mention)
         text = codes[present].astype(np.uint32).tobytes().decode("utf-32-le") + chr(CODES["START"])
-        return Symbols(text, token, units.sense[token], mentions_at)
+        examples_at = _bracketed_lists(tokens, mentions, np.flatnonzero(kept), outside)
+        return Symbols(text, token, units.sense[token], mentions_at, examples_at)

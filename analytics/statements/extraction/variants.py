@@ -57,6 +57,37 @@ _ADJECTIVES = (
     ("pathy", "pathic"),
 )
 
+# Symbols of cell biology that authors seldom spell out, and that are not among MeSH's names.
+EVERYDAY_SYMBOLS = {
+    "D051057": "Akt AKT",  # Proto-Oncogene Proteins c-akt
+    "D048049": "ERK Erk",  # Extracellular Signal-Regulated MAP Kinases
+    "D048031": "JNK",  # JNK Mitogen-Activated Protein Kinases
+    "D048051": "p38",  # p38 Mitogen-Activated Protein Kinases
+    "D058570": "mTOR",  # TOR Serine-Threonine Kinases
+    "D011493": "PKC",  # Protein Kinase C
+    "D017868": "PKA",  # Cyclic AMP-Dependent Protein Kinases
+    "D051028": "Bax BAX",  # bcl-2-Associated X Protein
+    "D016271": "c-Myc Myc MYC",  # Proto-Oncogene Proteins c-myc
+    "D016760": "c-Fos",  # Proto-Oncogene Proteins c-fos
+    "D011065": "PARP",  # Poly(ADP-ribose) Polymerases
+    "D016328": "NFkappaB NF-kB NFkB",  # NF-kappa B
+    "D014409": "TNF-a TNFa TNFalpha",  # Tumor Necrosis Factor-alpha
+    "D016212": "TGF-b",  # Transforming Growth Factor beta
+    "D053773": "TGF-b1",  # Transforming Growth Factor beta1
+    "D007371": "IFN-gamma IFN-g IFNgamma",  # Interferon-gamma
+    "D052250": "eNOS",  # Nitric Oxide Synthase Type III
+    "D013482": "SOD",  # Superoxide Dismutase
+    "D010982": "PDGF",  # Platelet-Derived Growth Factor
+    "D016222": "bFGF",  # Fibroblast Growth Factor 2
+    "D017228": "HGF",  # Hepatocyte Growth Factor
+    "D018631": "Ras",  # ras Proteins
+    "D002097": "CRP",  # C-Reactive Protein
+    "D008070": "LPS",  # Lipopolysaccharides
+    "D017382": "ROS",  # Reactive Oxygen Species
+    "D005640": "FSH",  # Follicle Stimulating Hormone
+    "D013972": "TSH",  # Thyrotropin
+}
+
 _HUMAN_MICRORNA = re.compile(r"MIRN(\d+[A-Za-z]?) microRNA, human")
 
 # Prose has "STAT3" where MeSH has "STAT3 protein, human". These are the words that MeSH puts around a symbol.

@@ -11,7 +11,8 @@ STRUCTURE = {
     "DETERMINER": "the this these its their both either all some several many various",
     "BE": "is are was were be been being remain remained",
     "AUXILIARY": """has have had can could may might will would do does did shown_to found_to known_to reported_to
-        demonstrated_to able_to appear_to appeared_to seem_to seemed_to thought_to tended_to proved_to proven_to""",
+        demonstrated_to able_to appear_to appeared_to seem_to seemed_to thought_to tended_to proved_to proven_to
+        sufficient_to""",
     "ADVERB": "also further however thus therefore moreover furthermore here then often still alone itself not_only",
     "NOT": "not never cannot fail_to failed_to unable_to",
     "NO": "no neither",
@@ -37,19 +38,26 @@ STRUCTURE = {
     "SUCH_AS": "such_as including especially particularly namely",
     "OTHER": "other",
     "PATIENTS": "patient subject child woman men adult case rat mouse",
+    "ARM": "group",
     "EFFICACY": "efficacy effectiveness",
     "EFFECT": "effect influence impact",
+    "ABILITY": "ability capacity",
+    "RECEIVING": """receiving given exposed_to stimulated_with injected_with incubated_with overexpressing
+        transfected_with infected_with challenged_with""",
     # Nouns that stand for the term beside them: "aspirin therapy", "levels of insulin", "the risk of stroke".
     "USE": """administration exposure infusion injection use supplementation dose pretreatment intake consumption
-        application ingestion addition overexpression monotherapy""",
+        application ingestion addition overexpression over_expression monotherapy incubation coadministration
+        transfection""",
     "AMOUNT": """level activity concentration production secretion release synthesis content amount mrna protein gene
-        formation growth progression severity signaling pathway transcription phosphorylation excretion""",
+        formation growth progression severity signaling pathway transcription phosphorylation excretion
+        abundance generation transcript axis cascade biosynthesis value titer""",
     "PRESENCE": "expression localization accumulation presence deposition",
     "RISK": "risk incidence occurrence development onset",
     # Words that turn a term into its opposite or into something else: "insulin deficiency", "low calcium".
     "LOSS": """knockdown knockout knocking_out knocking_down silencing deficiency
-        loss depletion absence lack deletion ablation sirna""",
-    "LACK": """withdrawal low lower less deficient impaired mutant mutation anti non antibody targeting resistance
+        loss depletion absence lack deletion ablation sirna shrna deficient null ko lacking
+        neutralization neutralizing""",
+    "LACK": """withdrawal low less impaired mutant mutation anti non antibody targeting resistance
         discontinuation cessation restriction poor insufficient inadequate defective abnormal eliminating removing""",
 }
 
@@ -57,17 +65,25 @@ STRUCTURE = {
 VERBS = {
     "cause": "induce provoke trigger elicit evoke precipitate produce",
     "increase": """elevate enhance raise stimulate promote augment upregulate activate potentiate accelerate boost
-        aggravate exacerbate worsen facilitate""",
+        aggravate exacerbate worsen facilitate transactivate amplify""",
     "decrease": """reduce inhibit suppress diminish attenuate downregulate block abolish depress repress impair deplete
-        inactivate antagonize abrogate""",
+        inactivate antagonize abrogate blunt dampen""",
     "treat": "ameliorate alleviate relieve cure improve mitigate",
     "prevent": "prevent",
     "affect": "affect alter modify modulate regulate",
+    "undo": "reverse rescue counteract",
+    "enable": "mediate maintain sustain",
+    # These state nothing here, but show where a subject ends.
+    "": """exert restore sensitize protect preserve disrupt phosphorylate
+        recruit stabilize restrain cooperate""",
 }
 
 # The other triggers: a class, a sense, and the words.
 TRIGGERS = (
     ("VERB", "cause", "lead_to led_to result_in resulted_in contribute_to contributed_to give_rise_to"),
+    ("VERB", "increase", "positively_regulate"),
+    ("VERB", "decrease", "negatively_regulate"),
+    ("VERB", "enable", "drive"),
     ("VERB", "treat", "treat"),
     ("VERB", "prevent", "protect_against protected_against protect_from protected_from"),
     ("VERB", "interact", "interact_with interacted_with bind bind_to bind_with bound_to complex_with"),
@@ -75,11 +91,13 @@ TRIGGERS = (
     ("VERB", "contain", "contain contained consist_of comprise"),
     ("VERBING", "cause", "causing inducing leading_to resulting_in"),
     ("VERBING", "increase", "increasing enhancing promoting activating stimulating upregulating elevating"),
+    ("VERBING", "increase", "accelerating augmenting facilitating raising boosting potentiating"),
     ("VERBING", "decrease", "decreasing reducing inhibiting suppressing downregulating lowering blocking"),
+    ("VERBING", "decrease", "attenuating repressing impairing diminishing"),
     ("VERBING", "affect", "affecting altering regulating modulating"),
     ("VERBED", "cause", "caused"),
-    ("VERBED", "increase", "increased"),
-    ("VERBED", "decrease", "decreased lowered"),
+    ("VERBED", "increase", "increased positively_regulated"),
+    ("VERBED", "decrease", "decreased lowered negatively_regulated"),
     ("VERBED", "affect", "changed influenced"),
     ("CAUSE", "cause", "cause"),
     ("CHANGE", "increase", "increase"),
@@ -88,11 +106,12 @@ TRIGGERS = (
     ("ACTIVATION", "increase", "stimulation activation upregulation induction"),
     ("RISE", "increase", "elevation rise enhancement potentiation"),
     ("DECLINE", "decrease", "reduction fall inhibition suppression downregulation inactivation blockade"),
-    ("ACTOR", "increase", "activator inducer stimulator agonist"),
-    ("ACTOR", "increase", "risk_factor"),
-    ("ACTOR", "decrease", "inhibitor antagonist blocker"),
+    ("ACTIVATOR", "increase", "activator inducer stimulator agonist positive_regulator"),
+    ("ACTIVATOR", "increase", "risk_factor"),
+    ("BLOCKER", "decrease", "inhibitor antagonist blocker negative_regulator repressor"),
     ("DUE_TO", "cause", "due_to secondary_to resulting_from"),
     ("STATE", "cause", "responsible_for"),
+    ("STATE", "enable", "required_for essential_for necessary_for"),
     ("STATE", "treat", "effective_in effective_for effective_against used_to_treat approved_for indicated_for"),
     ("STATE", "prevent", "protective_against used_to_prevent"),
     ("STATE", "associate", "associated_with correlated_with linked_to"),
@@ -100,7 +119,12 @@ TRIGGERS = (
     ("STATE", "locate", "expressed_in overexpressed_in localized_in localized_to located_in found_in present_in"),
     ("STATE", "locate", "detected_in abundant_in"),
     ("TREATED_WITH", "treat", "treated_with treated_by managed_with"),
-    ("SHOWED", "", "showed exhibited displayed"),
+    ("SHOWED", "show", "showed exhibited displayed exhibit display"),
+    ("MARKED_BY", "show", "characterized_by accompanied_by"),
+    ("HIGHER", "increase", "higher greater"),
+    ("LOWER", "decrease", "lower"),
+    ("DIRECTED", "increase", "stimulatory"),
+    ("DIRECTED", "decrease", "inhibitory suppressive"),
     ("THERAPY", "treat", "treatment therapy management treating"),
     ("THERAPY", "prevent", "prevention prophylaxis preventing"),
     ("INTERACTION", "interact", "interaction binding"),
