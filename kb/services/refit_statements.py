@@ -9,6 +9,7 @@ from analytics.mesh.vocabulary import Vocabulary
 from analytics.statements.extraction import extractor, fitting
 from analytics.text.words import hash64
 from kb.runtime.progress import stage
+from kb.services.refit import checked_output
 from loaders import unpack
 from loaders.detect import read
 from loaders.errors import InputError
@@ -37,6 +38,7 @@ def sample_of_indexed(articles: Sequence[Article]) -> list[Article]:
 
 def refit(annotated_paths: Sequence[Path], other_paths: Sequence[Path], output: Path | None) -> Path:
     """`other_paths` hold MeSH and indexed articles."""
+    output = checked_output(output, extractor.FILE)
     with stage("Reading"):
         annotated = read_annotated(annotated_paths)
         records = [record for path in other_paths for record in read(path, keep_sources=False)]
@@ -54,5 +56,5 @@ def refit(annotated_paths: Sequence[Path], other_paths: Sequence[Path], output: 
             model = fitting.fit(vocabulary, annotated, indexed)
         except ValueError as error:  # from scikit-learn, when all examples are of one class
             raise InputError(f"These abstracts annotate too few chemicals, diseases or relations: {error}") from None
-        storage.save_packed(model, output or extractor.FILE)
-    return output or extractor.FILE
+        storage.save_packed(model, output)
+    return output
