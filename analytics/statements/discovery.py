@@ -108,10 +108,13 @@ def _is_before(years: Array, before: int | None) -> Array:
 
 
 class Explorer:
-    """The literature as it stood before a year, or all of it."""
+    """The literature as it stood before a year, or all of it. No step joins a pair of rows that is `rejected`."""
 
-    def __init__(self, literature: Literature, before: int | None) -> None:
+    def __init__(self, literature: Literature, before: int | None, rejected: Sequence[tuple[int, int]] = ()) -> None:
         self.literature = literature
+        first, second = np.array(rejected, int).reshape(-1, 2).T
+        one_way = arrays.matrix(first, second, 1, (len(literature.terms),) * 2)
+        self._rejected = arrays.binary(one_way + one_way.T)
         self._known_sentences = _is_before(literature.sentence_years, before).astype(np.float32)
         self._known_articles = _is_before(literature.article_years, before)
         self._later_articles = ~self._known_articles & (literature.article_years > 0)
@@ -120,7 +123,8 @@ class Explorer:
     def _shared_sentences(self, rows: Array) -> Matrix:
         """How many each of these terms shares with every term."""
         own = self.literature.sentences[rows]
-        return arrays.with_values(own, own.data * self._known_sentences[own.indices]) @ self.literature.by_sentence
+        shared = arrays.with_values(own, own.data * self._known_sentences[own.indices]) @ self.literature.by_sentence
+        return shared - shared.multiply(self._rejected[rows])
 
     def _shared_articles(self, row: int, among: Array) -> Array:
         return self.literature.articles @ (self.literature.articles[row].toarray().ravel() * among)

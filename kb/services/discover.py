@@ -8,8 +8,10 @@ import numpy as np
 from analytics.arrays import Array
 from analytics.mesh.vocabulary import Vocabulary
 from analytics.statements.discovery import Explorer, Literature
+from analytics.statements.tensor import RELATED_TO
 from analytics.statements.term_types import TYPES
 from analytics.text.words import plain
+from kb.build.pull import statement_verdicts
 from kb.facts.terms import find_term, roots
 from kb.graph.store import Store
 from kb.runtime.cache import Models
@@ -76,6 +78,16 @@ def _allowed(
     return allowed[literature.numbers] & has_type
 
 
+def _rejected_links(store: Store, literature: Literature) -> list[tuple[int, int]]:
+    """The rows of each two terms whose `related_to` a curator rejected."""
+    row_of = literature.row_of
+    return [
+        (row_of[first], row_of[second])
+        for (first, predicate, second), verdict in statement_verdicts(store).items()
+        if predicate == RELATED_TO and verdict == "rejected" and first in row_of and second in row_of
+    ]
+
+
 def discover(
     store: Store, models: Models, term: str, types: Sequence[str], within: Sequence[str], before: int | None, limit: int
 ) -> list[Discovery]:
@@ -92,7 +104,7 @@ def discover(
 
     first_steps: dict[str, Step] = {}
     discoveries = []
-    for lead in Explorer(literature, before).leads(row, allowed, limit):
+    for lead in Explorer(literature, before, _rejected_links(store, literature)).leads(row, allowed, limit):
         found_id = literature.terms[lead.term]
         paths = []
         for intermediate in lead.paths:

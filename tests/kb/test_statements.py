@@ -121,6 +121,14 @@ def test_discovery(stated, cli):
     assert "choose from" in cli("discover", "Captopril", "--type", "colour").err
 
 
+@pytest.mark.parametrize("link", [("Captopril", "Insulin"), ("Cystic Fibrosis", "Insulin")])
+def test_discovery_follows_no_rejected_link(stated_to_change, link):
+    first, second = link
+    assert stated_to_change.discover("Captopril", before=2020, within=["Cystic Fibrosis"])
+    stated_to_change.judge(first, "related_to", second, verdict="rejected")
+    assert stated_to_change.discover("Captopril", before=2020, within=["Cystic Fibrosis"]) == []
+
+
 def test_similar_terms_are_meshs_unless_phrases_are_asked_for(demo):
     found = demo.similar("Budesonide")
     assert found
