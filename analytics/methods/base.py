@@ -19,6 +19,7 @@ class Request:
     limit: int = DEFAULT_LIMIT
     allowed: Array | None = None  # for each heading of the vocabulary, whether it may be suggested
     parser: str = ""  # the spaCy model that finds noun phrases, if the knowledge base was built with one
+    rejected_rules: frozenset[str] = frozenset()  # their ids
 
 
 class Method(Protocol):

@@ -133,15 +133,15 @@ class ExtendedMethod:
     def suggest(self, matched: MatchedBatch, request: Request) -> list[list[Suggestion]]:
         lists = []
         for basic in self.basic.suggest(matched, replace(request, limit=max(request.limit, DEFAULT_LIMIT))):
-            extended = self.extend(basic)
+            extended = self.extend(basic, request.rejected_rules)
             if request.allowed is not None:
                 extended = [s for s in extended if request.allowed[self.vocabulary.number[s.id]]]
             lists.append(extended[: request.limit])
         return lists
 
-    def extend(self, basic: list[Suggestion]) -> list[Suggestion]:
+    def extend(self, basic: list[Suggestion], rejected_rules: frozenset[str] = frozenset()) -> list[Suggestion]:
         chosen = {s.id: s for s in basic if s.recommended}
-        fired = self._fired(chosen)
+        fired = self._fired(chosen, rejected_rules)
         confidences = Counter({key: sum(rule.confidence for rule in rules) for key, rules in fired.items()})
         total = confidences.total()
         added = []
@@ -153,12 +153,12 @@ class ExtendedMethod:
         rest = [s for s in basic if not s.recommended and s.id not in fired]
         return [*chosen.values(), *added, *rest]
 
-    def _fired(self, chosen: dict[str, Suggestion]) -> dict[str, list[Rule]]:
+    def _fired(self, chosen: dict[str, Suggestion], rejected_rules: frozenset[str]) -> dict[str, list[Rule]]:
         """For each consequent heading, the rules whose whole antecedent is among the chosen."""
         fired: dict[str, list[Rule]] = defaultdict(list)
         for key in chosen:
             for rule in self.by_first_atom.get(key, ()):
-                if all(atom.object in chosen for atom in rule.antecedent):
+                if rule.id not in rejected_rules and all(atom.object in chosen for atom in rule.antecedent):
                     for atom in rule.consequent:
                         fired[atom.object].append(rule)
         return fired

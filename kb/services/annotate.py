@@ -18,7 +18,7 @@ from analytics.methods.suggestions import Suggestion
 from analytics.text import language
 from kb.build import suggestions
 from kb.build.annotations import ANNOTATIONS
-from kb.facts import articles, decisions
+from kb.facts import articles, decisions, verdicts
 from kb.facts.article_loading import stored_ids
 from kb.graph.store import Store, batches
 from kb.runtime.cache import Models
@@ -125,6 +125,10 @@ class Annotator:
         self, work: Callable[..., Result], given: Iterator[Article], request: Request
     ) -> Iterator[tuple[list[Article], Result]]:
         request = replace(request, parser=self.models.build.settings["parser"])
+        if request.method == "extended":
+            judged = verdicts.of_kind(self.store, "rule")
+            rejected = frozenset(found["about"][0] for found in judged if found["verdict"] == "rejected")
+            request = replace(request, rejected_rules=rejected)
         needed = (self.models.saved(Vocabulary), self.models.method(request.method))
         under_way: list[list[Article]] = []
 

@@ -117,6 +117,17 @@ def test_rules_of_mesh_and_of_indexers(demo):
     assert any("∧" in rule["text"] for rule in demo.rules(basis="mesh", limit=10_000))
 
 
+def test_a_rejected_rule_does_not_fire(demo_to_change):
+    def fired():
+        text = "Captopril, metformin and insulin in rats and mice with malaria"
+        return {rule for found in next(demo_to_change.annotate(text, "extended", 200)).headings for rule in found.rules}
+
+    before = fired()
+    rule_id = one(demo_to_change, "MATCH (r:Rule {basis: 'mesh', text: $text}) RETURN r.id", text=min(before))
+    demo_to_change.judge(rule_id, verdict="rejected")
+    assert fired() == before - {min(before)}
+
+
 def test_an_extended_heading_names_its_rules(demo):
     text = "Captopril, metformin and insulin in rats and mice with malaria"
     basic, extended = (next(demo.annotate(text, method, 200)).headings for method in ("distributional", "extended"))
