@@ -64,11 +64,21 @@ RETURN h {.id, .name, .scopeNote, ancestors, children, statements,
 // A page of the articles whose record has a term: first the indexed and decided ones, then the suggested.
 MATCH (h:Term {id: $id})
 CALL (h) {
-  MATCH (h)<-[edge:ANNOTATED_WITH|INDEXED_WITH|ACCEPTED|PINNED]-()<-[:HAS_REVIEW*0..1]-(a:Article)
-  WHERE coalesce(edge.recommended, true) AND NOT a:Duplicate
-  WITH DISTINCT h, a
-  <record>
-  WITH a, origin, score WHERE term = h
+  CALL (h) {
+    // Reading a whole record is slow, and is only needed where a curator has had a say.
+    MATCH (h)<-[edge:ANNOTATED_WITH|INDEXED_WITH]-(a)
+    WHERE (edge:INDEXED_WITH OR (edge.recommended AND a.indexing IS NULL))
+      AND NOT EXISTS { (a)-[:HAS_REVIEW|ACCEPTED|REJECTED]->() }
+    RETURN a, CASE WHEN edge:INDEXED_WITH THEN 'indexer' ELSE 'suggested' END AS origin,
+           coalesce(edge.score, 1.0) AS score
+    UNION ALL
+    MATCH (h)<-[:ANNOTATED_WITH|INDEXED_WITH|ACCEPTED|PINNED]-()<-[:HAS_REVIEW*0..1]-(a:Article)
+    WITH DISTINCT h, a WHERE EXISTS { (a)-[:HAS_REVIEW|ACCEPTED|REJECTED]->() }
+    <record>
+    WITH a, origin, score WHERE term = h
+    RETURN a, origin, score
+  }
+  WITH a, origin, score WHERE NOT a:Duplicate
   WITH a, origin, score ORDER BY origin = 'suggested', score DESC, coalesce(a.year, 0) DESC, a.id
   RETURN collect([a, origin, score]) AS found
 }
