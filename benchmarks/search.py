@@ -94,6 +94,8 @@ def compare_strategies(kb: KnowledgeBase, topics: dict[str, set[str]], names: Se
         means.append([statistics.mean(column) for column in zip(*rows)])
         print(name, len(topics[name]), *(f"{value:.2f}" for value in means[-1]), sep="\t", flush=True)
     print("mean", "", *(f"{statistics.mean(column):.2f}" for column in zip(*means)), sep="\t")
+    better = sum(recall > plain_recall for _, recall, plain_recall, *_ in means)
+    print(f"The drafts have the higher mean recall for {better} of {len(means)} topics")
 
 
 def main() -> None:

@@ -22,6 +22,8 @@ _LONGEST_PLAIN_NAME = 3  # words; a longer name is only searched as text if some
 _RAREST_SHARE = 0.0001  # of PubMed; the counts of words say nothing below this
 _BROADEST_SYNONYM = 8  # times as common as its heading: a commoner phrase has other meanings too
 _WIDEST_TRUNCATION = 1.3  # times as many articles as the word itself finds
+_WIDEST_WORD = 2  # times as many articles as the commonest phrase of its heading finds
+_ADJECTIVE_ENDINGS = ("al", "ar", "ic", "ive", "ous", "ary", "ory")
 _EVERY_ARTICLES_TYPES = ("Journal Article", "Research Support", "English Abstract")
 
 
@@ -88,7 +90,7 @@ class Seeds:
         self._words = {key: set(" ".join(texts).split()) for key, texts in self._texts.items()}
         own = thesaurus.concepts({item.id for citation in citations for item in citation.subjects})
         above = thesaurus.concepts({key for concept in own.values() for key in concept.ancestors} - own.keys())
-        self.concepts: Mapping[str, Concept] = {**own, **_common_parents(own.values(), above.values())}
+        self.concepts: Mapping[str, Concept] = {**own, **_common_ancestors(own.values(), above.values())}
         self._carriers: dict[str, set[str]] = defaultdict(set)
         for citation in citations:
             for item in citation.subjects:
@@ -97,8 +99,13 @@ class Seeds:
                         self._carriers[key].add(citation.id)
 
     def candidates(self, least_seeds: int) -> list[Candidate]:
-        """In a fixed order: headings, then publication types, then words."""
+        """In a fixed order: headings, then publication types, then words.
+
+        A heading is left out if one below it finds the same seeds.
+        """
         headings = [self.of_concept(concept) for _, concept in sorted(self.concepts.items())]
+        needless = {(key, one.seeds) for one in headings for key in one.branches - one.headings}
+        headings = [one for one in headings if needless.isdisjoint((key, one.seeds) for key in one.headings)]
         words = self._of_words(least_seeds)
         return [one for one in [*headings, *self._of_types(), *words] if len(one.seeds) >= least_seeds]
 
@@ -146,7 +153,10 @@ class Seeds:
         return SearchTerm(concept_term(concept), carriers, self._background.heading_share(concept.id))
 
     def of_concept(self, concept: Concept, is_written: Callable[[str], bool] | None = None) -> Candidate:
-        """The heading, its own name as text, and the entry terms that the seeds use or that `is_written` knows."""
+        """The heading, its own name as text, and the entry terms that the seeds use or that `is_written` knows.
+
+        The names of narrower headings are text words too, if several seeds use them.
+        """
         heading = self._heading_term(concept)
 
         def is_used(phrase: str) -> bool:
@@ -158,6 +168,9 @@ class Seeds:
         used = [phrase for phrase in phrases if (is_short and set(phrase.split()) == name_words) or is_used(phrase)]
         broadest = _BROADEST_SYNONYM * max(heading.share, _RAREST_SHARE)
         narrow = [phrase for phrase in used if self._background.phrase_share(phrase) <= broadest]
+        narrow += self._telling_word(concept, narrow)
+        below = self._narrower_names.get(concept.id, ())
+        narrow += [name for name in below if self._background.phrase_share(name) <= max(heading.share, _RAREST_SHARE)]
         text_terms = sorted(self._text_terms(narrow), key=lambda term: (-len(term.seeds), -term.share))
         return Candidate(
             name=concept.name,
@@ -167,6 +180,28 @@ class Seeds:
             branches=frozenset([concept.id, *concept.ancestors]),
             concept=concept,
         )
+
+    def _telling_word(self, concept: Concept, phrases: Sequence[str]) -> list[str]:
+        """The first word of a name, if it seldom stands outside the name: "alzheimer" for "Alzheimer Disease"."""
+        share = self._background.phrase_share
+        word = _in_natural_order(concept.name).partition(" ")[0]
+        is_a_noun = word.isalpha() and not word.endswith(_ADJECTIVE_ENDINGS)
+        if not (is_a_noun and self._background.lists(word) and self._having(word)):
+            return []
+        of_phrases = max((share(phrase) for phrase in phrases if " " in phrase), default=0)
+        return [word] if share(word) <= _WIDEST_WORD * of_phrases else []
+
+    @cached_property
+    def _narrower_names(self) -> dict[str, list[str]]:
+        """For each heading, the names of those below it that several seeds use in their text."""
+        names = defaultdict(list)
+        for concept in self.concepts.values():
+            *others, last = _in_natural_order(concept.name).split(" ")
+            for name in dict.fromkeys(" ".join([*others, form]) for form in (last, singular_of(last))):
+                if name and len(self._having(name)) > 1:
+                    for key in concept.ancestors:
+                        names[key].append(name)
+        return names
 
     def _of_types(self) -> list[Candidate]:
         having = defaultdict(set)
@@ -213,17 +248,23 @@ class Seeds:
         )
 
 
-def _common_parents(own: Iterable[Concept], above: Iterable[Concept]) -> dict[str, Concept]:
-    """The headings right above several of the seeds' own. Those further up are too abstract to mean their topic."""
-    children = defaultdict(set)
+def _common_ancestors(own: Iterable[Concept], above: Iterable[Concept]) -> dict[str, Concept]:
+    """The headings where branches of the seeds' own meet. One that only sorts, as "Neoplasms by Site", is no topic."""
+    branches = defaultdict(set)
     for concept in own:
         for number in concept.tree_numbers:
-            children[number.rpartition(".")[0]].add(concept.id)
-    parents = {}
-    for concept in above:
-        if any(len(children[number]) > 1 and "." in number for number in concept.tree_numbers):
-            parents[concept.id] = concept
-    return parents
+            while "." in number:
+                branches[number.rpartition(".")[0]].add(number)
+                number = number.rpartition(".")[0]
+    return {
+        concept.id: concept
+        for concept in above
+        if " by " not in concept.name and any(len(branches[number]) > 1 for number in concept.tree_numbers)
+    }
+
+
+def _in_natural_order(name: str) -> str:
+    return folded(" ".join(reversed(name.split(", "))))
 
 
 def _stems_in_order(phrase: str) -> tuple[str, ...]:

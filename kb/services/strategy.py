@@ -126,6 +126,7 @@ class Workbench:
 
     def __init__(self, searcher: Searcher, ids: Sequence[str]) -> None:
         self._searcher = searcher
+        self._found: dict[str, set[str]] = {}
         whole = citations.whole(searcher.store, ids, searcher.nlm_only)
         self._seeds = Seeds([whole[key] for key in sorted(ids)], searcher.thesaurus, pubmed_background())
 
@@ -140,7 +141,7 @@ class Workbench:
 
     def draft(self) -> list[GivenGroup]:
         groups = []
-        for group in drafting.draft(self._ranked, self._seeds.ids):
+        for group in drafting.draft(self._ranked, self._seeds.ids, self._find):
             widened = drafting.Group(tuple(map(self._with_entry_terms, group.concepts)))
             groups.append(GivenGroup(name=group.name, terms=[term.query for term in widened.terms]))
         return groups
@@ -152,8 +153,10 @@ class Workbench:
         return self._seeds.of_concept(candidate.concept, self._searcher.is_written)
 
     def _find(self, term: str) -> set[str]:
-        query = self._searcher.compile(term)
-        return self._searcher.index.find(query.criterion(query.root))
+        if term not in self._found:
+            query = self._searcher.compile(term)
+            self._found[term] = self._searcher.index.find(query.criterion(query.root))
+        return self._found[term]
 
     def try_group(self, group: GivenGroup) -> _Tried:
         results = []
