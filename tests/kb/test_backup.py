@@ -213,6 +213,8 @@ def assert_holds_the_facts_of_format_1(kb):
         2,
     ]
     assert [source["localId"] for source in kb.sources("10.5555/handbook")] == ["a", "b"]
+    assert kb.search('"kite maker*"[tiab]').ids == ["3"]
+    assert kb.search("asthma/drug therapy[majr] AND rats[ti]").ids == ["2"]
 
 
 def pinned(kb, article_id):
