@@ -38,7 +38,7 @@ def test_concepts_become_groups_and_common_words_do_not():
     seeds = Seeds(citations, Thesaurus(), pubmed_background())
     groups = strategy.draft(strategy.ranked(seeds.candidates(2), 4), seeds.ids, lambda term: set(seeds.ids))
     assert sorted(sorted(term.query for term in group.terms) for group in groups) == [
-        ['"Anemia, Sickle Cell"[mh]', '"sickle cell anemia"[tiab]', '"sickle cell disease*"[tiab]'],
+        ['"Anemia, Sickle Cell"[mh]', "sickle[tiab]"],
         ['"Hydroxyurea"[mh]', "hydroxycarbamide[tiab]", "hydroxyurea[tiab]"],
         ['"Randomized Controlled Trial"[pt]'],
     ]
