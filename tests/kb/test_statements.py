@@ -212,3 +212,18 @@ def test_a_candidate_concept_becomes_a_heading(stated_to_change, cli):
     )
     assert one(kb, mentions, id=ASTHMA) == 6
     assert "no candidate" in cli("concepts", "--adopt", "nothing").err
+
+
+def test_a_headings_articles_follow_decisions(stated_to_change):
+    def origins():
+        page = stated_to_change.articles_with("Budesonide")
+        assert page["total"] == len(page["articles"])
+        return {article["localId"]: article["origin"] for article in page["articles"]}
+
+    before = origins()
+    assert (before["yes"], before["no"]) == ("suggested", "suggested")
+    stated_to_change.reject("no", "Budesonide")
+    stated_to_change.accept("ab", "Budesonide")
+    stated_to_change.accept("yes", "Malaria")
+    del before["no"]
+    assert origins() == before | {"ab": "curator"}
