@@ -31,7 +31,7 @@ from loaders.errors import InputError
 
 T = TypeVar("T")
 
-LAYOUT = 11  # raise it when a cached class or the shipped ranker changes: older caches are then made again
+LAYOUT = 12  # raise it when a cached class or the shipped ranker changes: older caches are then made again
 
 # The three folders of a build: one for each state of MeSH, one for each full build, one for every build.
 _FOLDERS: dict[type, str] = {
