@@ -3,6 +3,7 @@
 This is Swanson's open discovery, from A through B to C. A step is two terms in one sentence, or an imported statement.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
