@@ -40,12 +40,15 @@ class Pages(Generic[T]):
             pickle.dump(value, self._file, pickle.HIGHEST_PROTOCOL)
             self._starts.append(self._file.tell())
 
-    def __iter__(self) -> Iterator[T]:
-        return map(self._read, self._starts[:-1])
+    def __len__(self) -> int:
+        return len(self._starts) - 1
 
-    def _read(self, start: int) -> T:
+    def __iter__(self) -> Iterator[T]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __getitem__(self, number: int) -> T:
         with self._seeking:
-            self._file.seek(start)
+            self._file.seek(self._starts[number])
             return pickle.load(self._file)
 
 

@@ -6,7 +6,7 @@ import os
 import sys
 
 from kb import check_not_hidden
-from kb.settings import GC_THRESHOLD
+from kb.settings import GC_THRESHOLD, SWITCH_INTERVAL
 
 _INTERRUPTED = 130  # the shell's exit status after Ctrl-C
 
@@ -26,6 +26,7 @@ def _run() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # whatever the locale, so that an export loses nothing
     gc.set_threshold(*GC_THRESHOLD)
+    sys.setswitchinterval(SWITCH_INTERVAL)
     from kb.cli import app
     from loaders.errors import MeshkbError
 

@@ -11,6 +11,8 @@ from kb.errors import DatabaseError
 
 # For our own processes. A build makes millions of small tuples and no cycles, so collecting often is waste.
 GC_THRESHOLD = (200_000, 20, 100)
+# Seconds. A thread that talks to Neo4j waits so long for the interpreter after each call; the default is 0.005.
+SWITCH_INTERVAL = 0.0005
 
 
 def default_folder() -> Path:

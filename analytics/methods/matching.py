@@ -1,7 +1,9 @@
 """A batch of articles matched against a vocabulary: what every annotation method starts from."""
 
+import pickle
 import re
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -73,6 +75,12 @@ class ArticleFeatures:
         )
 
 
+def _without_lexicon(batch: Batch) -> Batch:
+    stripped = copy(batch)
+    stripped.lexicon = None
+    return stripped
+
+
 class MatchedBatch:
     """Articles with the headings that their words name. Matrices have a row an article and a column a heading.
 
@@ -91,6 +99,21 @@ class MatchedBatch:
         self.hit_sentence = self.batch.tokens.sentence[self.hits.first]
         self.hit_owner = self.batch.owner[self.hit_sentence]
         self.hit_zone = self.batch.reading_zone[self.hit_sentence]
+
+    def frozen(self) -> bytes:
+        """With all that has been worked out so far, but without the vocabulary. Only our own processes read it."""
+        stored = copy(self)
+        stored.batch = _without_lexicon(self.batch)
+        stored.keywords = _without_lexicon(self.keywords)
+        del stored.vocabulary
+        return pickle.dumps(stored, pickle.HIGHEST_PROTOCOL)
+
+    @staticmethod
+    def thawed(frozen: bytes, vocabulary: Vocabulary) -> "MatchedBatch":
+        matched: MatchedBatch = pickle.loads(frozen)
+        matched.vocabulary = vocabulary
+        matched.batch.lexicon = matched.keywords.lexicon = vocabulary.lexicon
+        return matched
 
     @cached_property
     def readable(self) -> Array:

@@ -1,7 +1,7 @@
-"""From articles' text to their sentences, roles, MENTIONS and CLAIMS, and from their indexing to INDEXED_WITH."""
+"""From articles' text to their mentions, features and CLAIMS, and from their indexing to INDEXED_WITH."""
 
-import pickle
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from typing import NamedTuple
 
 from analytics import arrays
@@ -10,9 +10,8 @@ from analytics.mesh.vocabulary import Vocabulary, incidence
 from analytics.methods.matching import ArticleFeatures, MatchedBatch
 from analytics.scratch import Pages
 from analytics.statements.incidence import Mentioned
-from analytics.text import roles
-from analytics.text.mentions import Mentions, mentions
-from kb.build import claims
+from analytics.text.mentions import mentions as terms_in
+from kb.build import claims, mentions
 from kb.build.indexed_with import IndexingWriter
 from kb.facts import articles
 from kb.facts.identity import StoredArticle
@@ -23,13 +22,14 @@ from kb.runtime.progress import stage
 from kb.runtime.workers import Workers
 
 _CHUNKS_IN_A_PAGE = 32  # about 8,000 abstracts. Models add their pages up, so this may not follow the budget
+# So much text is kept as it was matched, which saves annotating a fifth of its time. It takes 2 GB of disk.
+_MOST_KEPT_CHARACTERS = 70_000_000
 
 
 class Chunk(NamedTuple):
-    """Articles, each with whether statements are counted in it. They are not in a duplicate."""
-
     articles: list[StoredArticle]
-    is_counted: list[bool]
+    is_counted: list[bool]  # whether statements are counted in each article; they are not in a duplicate
+    is_kept: bool  # whether the matched batch is wanted back
 
 
 class _Indexing(NamedTuple):
@@ -40,11 +40,12 @@ class _Indexing(NamedTuple):
 
 
 class _OfChunk(NamedTuple):
-    mention_edges: bytes  # a pickled list of `edges.Owned`, which the build only passes on to the disk
+    mention_edges: bytes
     claim_edges: list[edges.Owned]
     indexing: list[_Indexing]
     features: ArticleFeatures
     mentioned: Mentioned
+    matched: bytes | None
 
 
 class Extracted(NamedTuple):
@@ -53,26 +54,16 @@ class Extracted(NamedTuple):
     features: Pages[ArticleFeatures]
     mentioned: Pages[Mentioned]  # of the counted articles
     indexing: Matrix  # articles by the indexers' headings
-    mention_edges: Pages[bytes]
-
-
-def _mention_edges(matched: MatchedBatch, article: int, article_id: str, terms: Mentions) -> edges.Owned:
-    own = matched.batch.of_article(article)
-    properties = {
-        "sentences": [sentence.text for sentence in matched.batch.sentences[own]],
-        "roles": [roles.NAMES[role] for role in matched.roles[own].tolist()],
-    }
-    found = [[term, len(positions), sorted(set(positions))] for term, positions in sorted(terms.items())]
-    return edges.Owned.of(article_id, found, properties)
+    matched: Pages[bytes]  # of the first chunks, by `MatchedBatch.frozen`
+    not_kept: list[str]  # the ids of the articles after those
 
 
 def extract_chunk(chunk: Chunk, vocabulary: Vocabulary, parser: str) -> _OfChunk:
     matched = MatchedBatch(chunk.articles, vocabulary)
     ids = [article.graph_id for article in chunk.articles]
-    found = mentions(matched.batch, vocabulary.ids, parser)
-    mention_edges = [_mention_edges(matched, article, ids[article], terms) for article, terms in enumerate(found)]
+    found = terms_in(matched.batch, vocabulary.ids, parser)
     return _OfChunk(
-        mention_edges=pickle.dumps(mention_edges),
+        mention_edges=mentions.packed(matched, ids, found),
         claim_edges=list(map(edges.Owned.of, ids, claims.of_batch(matched.batch, vocabulary))),
         indexing=[
             _Indexing(article.graph_id, article.indexing, article.chemicals, article.indexing_method or "Manual")
@@ -80,46 +71,49 @@ def extract_chunk(chunk: Chunk, vocabulary: Vocabulary, parser: str) -> _OfChunk
         ],
         features=matched.article_features(),
         mentioned=Mentioned.of([terms for terms, is_counted in zip(found, chunk.is_counted) if is_counted]),
+        matched=matched.frozen() if chunk.is_kept else None,
     )
 
 
-def extract(store: Store, workers: Workers, models: Models, ids: Sequence[str], duplicates: set[str]) -> Extracted:
-    """Writes CLAIMS and INDEXED_WITH. The MENTIONS are far more, and wait for `write_mentions`."""
-    vocabulary = models.get(Vocabulary)
-    scratch = models.scratch()
-    claimed = edges.Writer(store, claims.CLAIMS)
-    indexed = IndexingWriter(store, vocabulary)
-    features: Pages[ArticleFeatures] = scratch.pages()
-    mentioned: Pages[Mentioned] = scratch.pages()
-    mention_edges: Pages[bytes] = scratch.pages()
-    labels = []
-    chunks = (
-        Chunk(chunk, [article.graph_id not in duplicates for article in chunk])
-        for chunk in articles.chunks(articles.texts(store, ids))
-    )
-    results = workers.map(extract_chunk, chunks, models.saved(Vocabulary), models.build.settings["parser"])
-    with stage("Finding terms", "articles", len(ids)) as progress:
+def _chunks(store: Store, ids: Sequence[str], duplicates: set[str], most_kept: int) -> Iterator[Chunk]:
+    characters = 0
+    for chunk in articles.chunks(articles.texts(store, ids)):
+        characters += sum(len(article.title) + len(article.abstract) + len(article.body) for article in chunk)
+        yield Chunk(chunk, [article.graph_id not in duplicates for article in chunk], characters < most_kept)
 
-        def written(result: _OfChunk) -> tuple[ArticleFeatures, Mentioned]:
-            mention_edges.append(result.mention_edges)
+
+def extract(
+    store: Store, workers: Workers, models: Models, ids: Sequence[str], duplicates: set[str], backlog: mentions.Backlog
+) -> Extracted:
+    """Writes CLAIMS and INDEXED_WITH, and adds the MENTIONS to the backlog, which it closes."""
+    with closing(backlog), stage("Finding terms", "articles", len(ids)) as progress:
+        vocabulary = models.get(Vocabulary)
+        scratch = models.scratch()
+        claimed = edges.Writer(store, claims.CLAIMS)
+        indexed = IndexingWriter(store, vocabulary)
+        features: Pages[ArticleFeatures] = scratch.pages()
+        mentioned: Pages[Mentioned] = scratch.pages()
+        matched: Pages[bytes] = scratch.pages()
+        not_kept: list[str] = []
+        labels = []
+
+        def passed_on(result: _OfChunk) -> tuple[ArticleFeatures, Mentioned]:
+            backlog.add(result.mention_edges)
             claimed.put_all(result.claim_edges)
             labels.append(incidence([indexed.put(*indexing) for indexing in result.indexing], vocabulary.number))
+            if result.matched:
+                matched.append(result.matched)
+            else:
+                not_kept.extend(article.id for article in result.indexing)
             progress.done += len(result.indexing)
             return result.features, result.mentioned
 
-        for page in batches(map(written, results), _CHUNKS_IN_A_PAGE):
+        # To send a matched batch to a cluster and back would take longer than to match it again.
+        chunks = _chunks(store, ids, duplicates, 0 if workers.remote else _MOST_KEPT_CHARACTERS)
+        results = workers.map(extract_chunk, chunks, models.saved(Vocabulary), models.build.settings["parser"])
+        for page in batches(map(passed_on, results), _CHUNKS_IN_A_PAGE):
             features.append(ArticleFeatures.join([part for part, _ in page], vocabulary.size))
             mentioned.append(Mentioned.join([part for _, part in page]))
         claimed.finish()
         indexed.finish()
-    return Extracted(features, mentioned, arrays.stack(labels, vocabulary.size), mention_edges)
-
-
-def write_mentions(store: Store, mention_edges: Pages[bytes]) -> None:
-    """With the articles' sentences and roles, and the phrases that are new."""
-    writer = edges.Writer(store, edges.MENTIONS)
-    with stage("Writing mentions", "edges") as progress:
-        for pickled in mention_edges:
-            writer.put_all(pickle.loads(pickled))
-            progress.done = writer.written
-        progress.done = writer.finish()
+    return Extracted(features, mentioned, arrays.stack(labels, vocabulary.size), matched, not_kept)

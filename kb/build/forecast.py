@@ -10,6 +10,8 @@ _SECONDS = 0.008
 _GRAPH_BYTES = 45_000  # that its first build adds to the graph
 _CACHE_BYTES = 15_000  # a full build makes the cache anew, beside the old one
 _TEMPORARY_BYTES = 12_000
+_MATCHED_BYTES = 45_000  # temporary too, but only for the first so many articles
+_MATCHED_ARTICLES = 45_000
 
 _WORTH_SAYING = 5_000  # articles
 
@@ -31,6 +33,7 @@ def announce(store: Store, state: BuildState, full: bool) -> None:
     never_built = store.value("build.count_never_built")
     graph = never_built * _GRAPH_BYTES if store.folder else 0  # another Neo4j has a disk of its own
     needed = graph + counts["articles"] * (_CACHE_BYTES + _TEMPORARY_BYTES if full else _TEMPORARY_BYTES)
+    needed += min(to_do, _MATCHED_ARTICLES) * _MATCHED_BYTES
     log.info(
         "Building %s articles takes about %s, and up to %s of disk",
         f"{to_do:,}",

@@ -19,6 +19,7 @@ from analytics.text.mentions import pipeline
 from kb.build import annotations, departures, extraction, forecast, learning, statements, terms
 from kb.build.duplicates import link_duplicates
 from kb.build.labels import for_learning
+from kb.build.mentions import Backlog
 from kb.build.related import write_related
 from kb.build.state import BuildState
 from kb.build.vocabulary import index_mesh
@@ -43,7 +44,10 @@ def build(store: Store, folder: Path, workers: Workers, full: bool, **chosen_set
         forecast.announce(store, state, full)
         if full:
             _mark_unfinished(store, state.settings)
-            models = _build_all(store, folder, workers, state)
+            try:
+                models = _build_all(store, folder, workers, state)
+            except OverflowError as error:
+                raise InputError(f"The corpus is too large for one knowledge base: {error}") from None
             store.write_rows("build.mark_built", state.unbuilt)
             _switch_to(models, store, state, newly_built=[])
             return "full"
@@ -131,8 +135,9 @@ def _build_all(store: Store, folder: Path, workers: Workers, state: BuildState) 
     counted = works.one_of_each(store, ids)
     duplicates = set(ids).difference(counted)
 
-    found = extraction.extract(store, workers, models, ids, duplicates)
-    with _meanwhile(lambda: extraction.write_mentions(store, found.mention_edges)) as writing_mentions:
+    backlog = Backlog(store, models.scratch())
+    with _meanwhile(backlog.write) as writing_mentions:
+        found = extraction.extract(store, workers, models, ids, duplicates, backlog)
         labels = for_learning(store, found.indexing, ids, vocabulary, state.decisions, state.finished)
         learning.learn(store, workers, models, ids, found.features, labels, state.decisions)
         models.save(Departures())
@@ -144,7 +149,7 @@ def _build_all(store: Store, folder: Path, workers: Workers, state: BuildState) 
             terms.write(store, models, corpus, mined)
 
         with _meanwhile(write_terms):
-            annotations.annotate(store, workers, models, ids)
+            annotations.annotate(store, workers, models, found)
             write_related(store, workers, models, ids)
     this_build.seconds = round(time.perf_counter() - started)
     return models
@@ -163,9 +168,10 @@ def _build_changed(store: Store, folder: Path, workers: Workers, state: BuildSta
     departures.amend_graph(store, last, departed)
     models.save(last.get(Departures).followed_by(departed))
 
-    found = extraction.extract(store, workers, models, ids, duplicates=set())
-    with _meanwhile(lambda: extraction.write_mentions(store, found.mention_edges)):
+    backlog = Backlog(store, models.scratch())
+    with _meanwhile(backlog.write):
+        found = extraction.extract(store, workers, models, ids, set(), backlog)
         learning.update(store, workers, models, last, departed.successors, ids, found.features, state.decisions)
-        annotations.annotate(store, workers, models, ids)
+        annotations.annotate(store, workers, models, found)
     write_related(store, workers, models, sorted({*ids, *departures.lacking_related(store)}))
     return models

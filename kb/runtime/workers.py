@@ -30,6 +30,7 @@ T = TypeVar("T")
 _MOST_CHUNKS_INLINE = 2  # so few chunks are not worth starting processes for
 _CHUNKS_PER_WORKER = 3  # under way at once: enough that no worker waits, and few enough to bound memory
 _IDLE_SECONDS = 8  # after which a worker leaves, which frees its memory between the stages of a build
+_GIVING_WAY = 5  # a worker's niceness: the parent feeds Neo4j, whose one writer must never wait
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _NO_RESTARTS = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e13"}  # a worker grows as it maps the models, which is no leak
 # For glibc. Each chunk allocates the same large arrays anew, and asking the system for them took a tenth of the time.
@@ -74,6 +75,7 @@ def _start_worker(parent: int) -> None:
     gc.set_threshold(*GC_THRESHOLD)
     if os.name != "nt":  # on Windows, a launcher may stand between a worker and its parent
         in_background(lambda: _end_with_parent(parent))
+        os.nice(_GIVING_WAY)
 
 
 def _pool() -> Any:

@@ -31,6 +31,9 @@ _SMALL_LOGS = {
 # and half of the graph. Only a new database takes this setting.
 _SMALL_BLOCKS = {"internal.dbms.block_size.array_properties": "56"}
 
+# Neo4j links a node's edges anew, by type, once it has 50. An abstract has about 150, and is read no faster for that.
+_LATE_GROUPING = {"db.relationship_grouping_threshold": "250"}
+
 # A write that finds the disk full leaves half an entry at the end of the transaction log. Recovery drops such a
 # tail. But a Neo4j that lives on appends to it, even while shutting down, and then the log can never be read again.
 # So the JVM ends at the first such error, just as if it had been killed.
@@ -94,6 +97,7 @@ def write_configuration(home: Path, access: Access, megabytes: int) -> None:
         **_NO_READING_OUTSIDE,
         **_SMALL_LOGS,
         **_SMALL_BLOCKS,
+        **_LATE_GROUPING,
         "server.memory.pagecache.size": f"{megabytes}m",
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",  # stops in 1 s instead of 10
     }
