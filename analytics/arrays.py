@@ -13,6 +13,9 @@ Matrix = Any  # a SciPy CSR matrix; SciPy ships no types
 
 _CACHED = 1_000  # keys that a binary search is quick in
 _FEW_CELLS = 1_000  # for so few, SciPy's checks take longer than the work; one text makes a hundred such matrices
+# `sp_matmul_topn` copies its second factor's indices at every call. If that has more than so many rows for each cell
+# of the first, it is faster to hand over just the rows that are used.
+_ROWS_FOR_A_CELL = 50
 
 
 def matrix(rows: Any, columns: Any, values: Any, shape: tuple[int, int], dtype: Any = np.float32) -> Matrix:
@@ -157,6 +160,10 @@ def top_product(a: Matrix, b: Matrix, k: int, above: float = 0.0) -> Matrix:
     """The k largest values above a threshold in each row of a @ b, which is never formed."""
     if not a.nnz or not b.nnz:
         return empty(a.shape[0], b.shape[1])
+    if a.nnz * _ROWS_FOR_A_CELL < b.shape[0]:
+        used, place = np.unique(a.indices, return_inverse=True)
+        a = sparse.csr_matrix((a.data, place, a.indptr), shape=(a.shape[0], len(used)))
+        b = b[used]
     return sp_matmul_topn(a, b, top_n=k, threshold=above)
 
 

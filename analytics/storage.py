@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import zlib
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
@@ -59,7 +60,7 @@ def is_saved(kind: type, folder: Path) -> bool:
     """Whether every file of it is still there, whole."""
     try:
         sizes = json.loads((folder / f"{kind.__name__}.sizes").read_bytes())
-        return all((folder / name).stat().st_size == size for name, size in sizes.items())
+        return all(os.path.getsize(f"{folder}/{name}") == size for name, size in sizes.items())
     except (OSError, ValueError):
         return False
 

@@ -464,12 +464,14 @@ class KnowledgeBase:
         limit: int = ANNOTATIONS,
         within: Sequence[str] = (),
         without: Sequence[str] = (),
+        headings_only: bool = False,
     ) -> Iterator[Answer]:
         """An answer for a text or for each article, in order; nothing is stored.
 
         `within` and `without` are headings or tree numbers, and each stands for all that lies below it too.
+        `headings_only` saves the time that the reasons and the rest of the record take.
         """
-        return suggest.annotate(self.annotator(), given, method, limit, within, without)
+        return suggest.annotate(self.annotator(), given, method, limit, within, without, headings_only)
 
     @staticmethod
     def roles(given: Iterable[Article], classifier: str = "sequence") -> Iterator[AbstractRoles]:

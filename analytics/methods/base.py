@@ -20,6 +20,7 @@ class Request:
     allowed: Array | None = None  # for each heading of the vocabulary, whether it may be suggested
     parser: str = ""  # the spaCy model that finds noun phrases, if the knowledge base was built with one
     rejected_rules: frozenset[str] = frozenset()  # their ids
+    headings_only: bool = False  # no reasons, qualifiers, stars, supplementary concepts or types are needed
 
 
 class Method(Protocol):

@@ -88,12 +88,21 @@ def _may_pass(error: BaseException) -> bool:
     return isinstance(error, DriverError | Neo4jError) and error.is_retryable()
 
 
-@tenacity.retry(
+_tried_again = tenacity.retry(
     retry=tenacity.retry_if_exception(_may_pass),
     wait=tenacity.wait_exponential(_FIRST_RETRY_SECONDS, max=1),
     stop=tenacity.stop_after_delay(_RETRY_SECONDS),
     reraise=True,
 )
+
+
+@_tried_again
+def _read_whole(session: neo4j.Session, text: str, parameters: dict[str, Any]) -> list[neo4j.Record]:
+    """In one round trip, where a transaction function of the driver takes three."""
+    return list(session.run(text, parameters))
+
+
+@_tried_again
 def _begin_streaming(session: neo4j.Session, text: str, parameters: dict[str, Any]) -> neo4j.Result:
     """The driver tries only whole transactions again. A stream can be, until its first record is handed on."""
     result = session.run(text, parameters)
@@ -171,8 +180,9 @@ class Store:
             yield from _begin_streaming(session, text, parameters)
 
     def records(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
-        text = cypher.statement(name)
-        return self._in_a_transaction(lambda transaction: list(transaction.run(text, parameters)))
+        """Of a statement that only reads."""
+        with self.session() as session:
+            return _read_whole(session, cypher.statement(name), parameters)
 
     def rows(self, name: str, /, **parameters: Any) -> list[dict[str, Any]]:
         return [dict(record) for record in self.records(name, **parameters)]

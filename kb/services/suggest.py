@@ -55,6 +55,7 @@ def annotate(
     limit: int,
     within: Sequence[str] = (),
     without: Sequence[str] = (),
+    headings_only: bool = False,
 ) -> Iterator[Answer]:
     if isinstance(given, str):
         given = typed_article("", given, local_id="text")
@@ -62,7 +63,7 @@ def annotate(
         raise NotFoundError("No MeSH is loaded; run `meshkb fetch mesh`, or `meshkb load` a descriptor file")
     inside = [heading for name in within for heading in roots(annotator.store, name)]
     outside = [heading for name in without for heading in roots(annotator.store, name)]
-    request = Request(method, limit, annotator.allowed(inside, outside))
+    request = Request(method, limit, annotator.allowed(inside, outside), headings_only=headings_only)
     return annotator.of_new([given] if isinstance(given, Article) else given, request)
 
 

@@ -32,7 +32,7 @@ class Suggester:
 
     def _subjects(self, asked: Asked, articles: list[Article]) -> list[list[Subject]]:
         uri_of = self._kb.subject_uris()
-        answers = self._kb.annotate(articles, *asked)
+        answers = self._kb.annotate(articles, *asked, headings_only=True)
         return [[Subject(uri_of(heading.id), heading) for heading in answer.headings] for answer in answers]
 
 

@@ -51,8 +51,9 @@ class RankerMethod:
         p = constrained(p, candidates)
         p = self.feedback.adjust(p, pairs, voters)
         shortlist = Shortlist(matched, pairs.matrix(p, above=0), request, self.model_id, ranker.threshold)
-        add_neighbours(shortlist, voters, self.feedback.accepted, self.feedback.ids)
-        explain(shortlist, candidates, p)
+        if not request.headings_only:
+            add_neighbours(shortlist, voters, self.feedback.accepted, self.feedback.ids)
+            explain(shortlist, candidates, p)
         return shortlist.lists()
 
     @cached_property

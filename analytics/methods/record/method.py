@@ -11,7 +11,7 @@ from analytics.methods.record.completion import SuggestedRecord, complete, given
 def suggest_records(method: Method, matched: MatchedBatch, request: Request) -> list[SuggestedRecord]:
     """The papers' methods give headings alone, since their scores are no probabilities to multiply with."""
     lists = method.suggest(matched, request)
-    if request.method != DEFAULT_METHOD:
+    if request.method != DEFAULT_METHOD or request.headings_only:
         return [
             SuggestedRecord(headings, publication_types=given_types(article.publication_types))
             for headings, article in zip(lists, matched.batch.articles)
