@@ -6,6 +6,8 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
+from kb.errors import DatabaseError
+
 Options = TypeVar("Options", bound=Hashable)
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -16,14 +18,15 @@ _MOST_REQUESTS = 32  # in a batch; a larger one is no faster for each, and keeps
 @dataclass(eq=False)
 class _Request(Generic[Options, Item, Result]):
     options: Options
-    items: Sequence[Item]
-    results: Future[list[Result]] = field(default_factory=Future)
+    item: Item
+    answer: Future[Result] = field(default_factory=Future)
 
 
 class Batcher(Generic[Options, Item, Result]):
     """`work` gives a result for each item, in order. A request never waits for others to arrive.
 
     One batch is worked on at a time, by the thread of its first request. The next is what has arrived meanwhile.
+    Two at a time are slower, since each is then half as large.
     """
 
     def __init__(self, work: Callable[[Options, list[Item]], Sequence[Result]]) -> None:
@@ -32,8 +35,11 @@ class Batcher(Generic[Options, Item, Result]):
         self._is_busy = False
         self._changed = threading.Condition()
 
-    def results(self, options: Options, items: Sequence[Item]) -> list[Result]:
-        request: _Request[Options, Item, Result] = _Request(options, items)
+    def results(self, options: Options, items: list[Item]) -> list[Result]:
+        """Several items are a batch already, and may take long, so they hold up no other request."""
+        if len(items) != 1:
+            return list(self._work(options, items))
+        request: _Request[Options, Item, Result] = _Request(options, items[0])
         if batch := self._wait_for_turn(request):
             try:
                 self._answer(batch)
@@ -41,14 +47,14 @@ class Batcher(Generic[Options, Item, Result]):
                 with self._changed:
                     self._is_busy = False
                     self._changed.notify_all()
-        return request.results.result()
+        return [request.answer.result()]
 
     def _wait_for_turn(self, request: _Request[Options, Item, Result]) -> list[_Request[Options, Item, Result]]:
         """The batch that this thread is to answer, or none if another has answered its request."""
         with self._changed:
             self._waiting.append(request)
-            self._changed.wait_for(lambda: request.results.done() or self._is_next(request))
-            if request.results.done():
+            self._changed.wait_for(lambda: request.answer.done() or self._is_next(request))
+            if request.answer.done():
                 return []
             self._is_busy = True
             batch = [other for other in self._waiting if other.options == request.options][:_MOST_REQUESTS]
@@ -59,16 +65,15 @@ class Batcher(Generic[Options, Item, Result]):
         return not self._is_busy and self._waiting[0] is request
 
     def _answer(self, batch: list[_Request[Options, Item, Result]]) -> None:
-        """If a batch fails, each request is tried alone, so that one's fault is not another's answer."""
+        """If a request may be at fault, each is tried alone, so that one's fault is not another's answer."""
         try:
-            results = list(self._work(batch[0].options, [item for request in batch for item in request.items]))
+            results = self._work(batch[0].options, [request.item for request in batch])
         except Exception as error:
-            if len(batch) == 1:
-                batch[0].results.set_exception(error)
-            else:
-                for request in batch:
+            for request in batch:
+                if len(batch) == 1 or isinstance(error, DatabaseError):
+                    request.answer.set_exception(error)
+                else:
                     self._answer([request])
             return
-        for request in batch:
-            request.results.set_result(results[: len(request.items)])
-            del results[: len(request.items)]
+        for request, result in zip(batch, results):
+            request.answer.set_result(result)
