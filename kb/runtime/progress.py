@@ -63,7 +63,6 @@ class Progress:
 
 _watcher: ContextVar[Progress | None] = ContextVar("watcher", default=None)
 _inside_a_stage = ContextVar("inside_a_stage", default=False)
-_terminal = threading.Lock()  # held by the stage whose bar is showing
 
 
 @contextmanager
@@ -117,8 +116,9 @@ def _count(current: Stage) -> str:
 
 @contextmanager
 def _bar(current: Stage) -> Iterator[None]:
-    wanted = log.isEnabledFor(logging.INFO) and sys.stderr.isatty()
-    if not (wanted and _terminal.acquire(blocking=False)):
+    """A stage in the background has none, since it would hide those of the stages beside it."""
+    is_in_front = threading.current_thread() is threading.main_thread()
+    if not (is_in_front and log.isEnabledFor(logging.INFO) and sys.stderr.isatty()):
         yield
         return
     from rich.columns import Columns
@@ -131,8 +131,5 @@ def _bar(current: Stage) -> Iterator[None]:
         bar = ProgressBar(current.total, current.done, width=30)
         return Columns([Text(current.title), bar, Text(_count(current))])
 
-    try:
-        with Live(get_renderable=render, console=Console(stderr=True), transient=True, redirect_stdout=False):
-            yield
-    finally:
-        _terminal.release()
+    with Live(get_renderable=render, console=Console(stderr=True), transient=True, redirect_stdout=False):
+        yield
