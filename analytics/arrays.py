@@ -152,6 +152,7 @@ def top_of_rows(m: Matrix, k: int) -> Matrix:
     place_in_row = np.arange(m.nnz, dtype=m.indptr.dtype) - np.repeat(m.indptr[:-1], sizes)
     packed = sparse.csr_matrix((m.data, place_in_row, m.indptr), shape=(m.shape[0], longest))
     top = top_product(packed, sparse.identity(longest, m.dtype, format="csr"), k)
+    top.sort_indices()  # so that a row's cells keep their order, whatever rows stand beside it
     top_cells = np.repeat(m.indptr[:-1], np.diff(top.indptr)) + top.indices
     return sparse.csr_matrix((top.data, m.indices[top_cells], top.indptr), shape=m.shape)
 
