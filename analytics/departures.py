@@ -14,6 +14,16 @@ class Departures:
     def present_id(self, built_id: str) -> str:
         return self.successors.get(built_id, built_id)
 
+    def present_ids(self, built_ids: list[str]) -> list[str]:
+        """Of articles that have become one, only one keeps an id: the one that had it before, or else the first."""
+        taken = set(built_ids).difference(self.successors)
+        ids = []
+        for built_id in built_ids:
+            present_id = self.present_id(built_id)
+            ids.append("" if built_id in self.successors and present_id in taken else present_id)
+            taken.add(present_id)
+        return ids
+
     def listed_id(self, built_id: str) -> str:
         """Under which statements list the article."""
         return self.successors_as_source.get(built_id, built_id)

@@ -21,8 +21,10 @@ DELETE s;
 // name: amend_rules
 MATCH (r:Rule {basis: 'indexing'})
 WHERE any(id IN r.examples + r.counterExamples WHERE $successors[id] IS NOT NULL)
-SET r.examples = [id IN [old IN r.examples | coalesce($successors[old], old)] WHERE id <> ''],
-    r.counterExamples = [id IN [old IN r.counterExamples | coalesce($successors[old], old)] WHERE id <> ''],
+SET r.examples = reduce(kept = [], id IN [old IN r.examples | coalesce($successors[old], old)] |
+        CASE WHEN id IN kept + '' THEN kept ELSE kept + id END),
+    r.counterExamples = reduce(kept = [], id IN [old IN r.counterExamples | coalesce($successors[old], old)] |
+        CASE WHEN id IN kept + '' THEN kept ELSE kept + id END),
     r._digest = '';
 
 // name: citing
@@ -32,11 +34,13 @@ RETURN a.id;
 // name: amend_neighbours
 UNWIND $ids AS articleId
 MATCH (a:Article {id: articleId})
-SET a._neighbours = [id IN [old IN a._neighbours | coalesce($successors[old], old)] WHERE id <> ''],
+SET a._neighbours = reduce(kept = [], id IN [old IN a._neighbours | coalesce($successors[old], old)] |
+        CASE WHEN id IN kept + '' THEN kept ELSE kept + id END),
     a._annotated_with = ''
 WITH a
 MATCH (a)-[s:ANNOTATED_WITH]->() WHERE any(id IN s.neighbours WHERE $successors[id] IS NOT NULL)
-SET s.neighbours = [id IN [old IN s.neighbours | coalesce($successors[old], old)] WHERE id <> ''];
+SET s.neighbours = reduce(kept = [], id IN [old IN s.neighbours | coalesce($successors[old], old)] |
+        CASE WHEN id IN kept + '' THEN kept ELSE kept + id END);
 
 // name: lacking_related
 // A digest ends in the number of edges that were written.

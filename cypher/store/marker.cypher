@@ -18,11 +18,12 @@ ON CREATE SET m.format = $format, m.id = randomUUID(), m.revision = 0, m.meshRev
 // name: raise
 // Goes with every write of facts. $full, if not null, is why the next build must be a full one.
 // `removed` counts the articles that were deleted since the last build.
+// `amending` is set while the graph may name articles by ids that the last finished build does not know.
 MATCH (m:MeshKB {name: 'marker'})
 SET m.revision = m.revision + 1,
     m.meshRevision = m.meshRevision + CASE WHEN $mesh THEN 1 ELSE 0 END,
     m.removed = CASE WHEN $removed > 0 THEN coalesce(m.removed, 0) + $removed ELSE m.removed END,
-    m.needsFull = coalesce($full, m.needsFull);
+    m.needsFull = coalesce($full, m.needsFull, CASE WHEN m.amending THEN 'the last build did not finish' END);
 
 // name: changed_since_build
 MATCH (m:MeshKB {name: 'marker'})

@@ -34,6 +34,7 @@ def amend_graph(store: Store, last: Models, departed: Departures) -> None:
     if not departed.successors_as_source:
         return
     with stage("Amending what named removed or merged articles"):
+        store.write(step("marker.set", values={"amending": True}))
         _amend_statements(store, last, departed.successors_as_source)
         store.write(step("departures.amend_rules", successors=departed.successors_as_source))
         citing = store.column("departures.citing", successors=departed.successors)

@@ -109,6 +109,8 @@ def _write_links(store: Store, wanted: dict[str, _Link]) -> bool:
         stored[article_id] = _Link(*targets[0]) if is_sound else _Link("", "")
     outdated = sorted(key for key in stored.keys() | wanted.keys() if stored.get(key) != wanted.get(key))
     regrouped = _regrouped_ids(outdated, stored, wanted)
+    if any(not link.primary for link in stored.values()):  # the duplicate's own statements were never counted
+        store.write(step("marker.set", values={"needsFull": "the primary record of a duplicate is gone"}))
     store.write_rows("duplicates.mark_unbuilt", regrouped)
     for ids in batches(outdated, _LINKS_IN_A_TRANSACTION):
         rows = [{"id": key, **wanted[key]._asdict()} for key in ids if key in wanted]

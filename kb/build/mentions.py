@@ -2,6 +2,7 @@
 
 import pickle
 from collections.abc import Sequence
+from concurrent.futures import CancelledError
 from queue import SimpleQueue
 
 from analytics.methods.matching import MatchedBatch
@@ -33,19 +34,38 @@ class Backlog:
         self._store = store
         self._chunks: Pages[bytes] = scratch.pages()
         self._waiting: SimpleQueue[int | None] = SimpleQueue()
+        self._is_abandoned = False
+        self._failure: Exception | None = None
 
     def add(self, chunk: bytes) -> None:
+        self.require_writer()
         self._chunks.append(chunk)
         self._waiting.put(len(self._chunks) - 1)
 
     def close(self) -> None:
         self._waiting.put(None)
 
+    def abandon(self) -> None:
+        """For a build that has failed: `write` fails too, before its next chunk."""
+        self._is_abandoned = True
+        self.close()
+
+    def require_writer(self) -> None:
+        """Raise what `write` has failed with, so that the build does not go on for nothing."""
+        if self._failure:
+            raise self._failure
+
     def write(self) -> None:
         """It also makes the phrases that are new."""
-        writer = edges.Writer(self._store, edges.MENTIONS)
-        with stage("Writing mentions", "edges") as progress:
-            while (number := self._waiting.get()) is not None:
-                writer.put_all(pickle.loads(self._chunks[number]))
-                progress.done = writer.written
-            progress.done = writer.finish()
+        try:
+            writer = edges.Writer(self._store, edges.MENTIONS)
+            with stage("Writing mentions", "edges") as progress:
+                for number in iter(self._waiting.get, None):
+                    if self._is_abandoned:
+                        raise CancelledError
+                    writer.put_all(pickle.loads(self._chunks[number]))
+                    progress.done = writer.written
+                progress.done = writer.finish()
+        except Exception as error:
+            self._failure = error
+            raise

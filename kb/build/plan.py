@@ -25,7 +25,8 @@ from kb.build.state import BuildState
 from kb.build.vocabulary import index_mesh
 from kb.facts import articles, reviews, works
 from kb.graph.store import Store, step
-from kb.runtime.cache import Build, Models, Settings, new_folder
+from kb.runtime.cache import Build, Models, Settings, discard_others, new_folder
+from kb.runtime.progress import stage
 from kb.runtime.workers import Workers, forget_opened, in_background
 from loaders.errors import InputError
 
@@ -41,6 +42,7 @@ def build(store: Store, folder: Path, workers: Workers, full: bool, **chosen_set
         if not (full or state.has_changes()):
             return "none"
         _check_optional_models(state.settings)
+        discard_others(folder, state.marker, Build.of(state.marker))  # what a failed build has left
         forecast.announce(store, state, full)
         if full:
             _mark_unfinished(store, state.settings)
@@ -79,12 +81,10 @@ def _switch_to(models: Models, store: Store, state: BuildState, newly_built: lis
     models.build.finished = datetime.now(UTC).isoformat(" ", "seconds")
     models.build.decisions = state.decisions_digest
     models.build.decided = state.decided_articles
-    store.write(
-        step("build.mark_built", rows=newly_built),
-        step("marker.set", values={"build": models.build.as_json(), "needsFull": None, "removed": None}),
-    )
+    values = {"build": models.build.as_json(), "needsFull": None, "removed": None, "amending": None}
+    store.write(step("build.mark_built", rows=newly_built), step("marker.set", values=values))
     forget_opened()
-    models.discard_others()
+    discard_others(state.folder, state.marker, models.build)
 
 
 def _prepare_cache_folders(state: BuildState) -> dict[str, str]:
@@ -107,12 +107,13 @@ def _prepare_cache_folders(state: BuildState) -> dict[str, str]:
 
 
 @contextmanager
-def _meanwhile(work: Callable[[], None]) -> Iterator[Future[None]]:
+def _meanwhile(work: Callable[[], None], abandon: Callable[[], None]) -> Iterator[Future[None]]:
     """Neo4j takes the edges of `work` while the block computes. Nothing still writes once the block is left."""
     running = in_background(work)
     try:
         yield running
     except Exception:
+        abandon()
         running.exception()
         raise
     running.result()
@@ -136,11 +137,12 @@ def _build_all(store: Store, folder: Path, workers: Workers, state: BuildState) 
     duplicates = set(ids).difference(counted)
 
     backlog = Backlog(store, models.scratch())
-    with _meanwhile(backlog.write) as writing_mentions:
+    with _meanwhile(backlog.write, backlog.abandon) as writing_mentions:
         found = extraction.extract(store, workers, models, ids, duplicates, backlog)
         labels = for_learning(store, found.indexing, ids, vocabulary, state.decisions, state.finished)
         learning.learn(store, workers, models, ids, found.features, labels, state.decisions)
         models.save(Departures())
+        backlog.require_writer()
         corpus = statements.compute(store, workers, models, counted, found.mentioned)
         mined = terms.mine(store, models, corpus, labels[np.array([key not in duplicates for key in ids], bool)])
 
@@ -148,9 +150,12 @@ def _build_all(store: Store, folder: Path, workers: Workers, state: BuildState) 
             writing_mentions.result()  # which makes the phrases
             terms.write(store, models, corpus, mined)
 
-        with _meanwhile(write_terms):
+        backlog.require_writer()
+        with _meanwhile(write_terms, backlog.abandon) as writing_terms:
             annotations.annotate(store, workers, models, found)
             write_related(store, workers, models, ids)
+            with stage("Waiting for Neo4j to take the last edges"):
+                writing_terms.result()
     this_build.seconds = round(time.perf_counter() - started)
     return models
 
@@ -169,7 +174,7 @@ def _build_changed(store: Store, folder: Path, workers: Workers, state: BuildSta
     models.save(last.get(Departures).followed_by(departed))
 
     backlog = Backlog(store, models.scratch())
-    with _meanwhile(backlog.write):
+    with _meanwhile(backlog.write, backlog.abandon):
         found = extraction.extract(store, workers, models, ids, set(), backlog)
         learning.update(store, workers, models, last, departed.successors, ids, found.features, state.decisions)
         annotations.annotate(store, workers, models, found)

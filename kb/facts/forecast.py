@@ -9,8 +9,7 @@ from kb.runtime import disk
 from kb.runtime.progress import log, time_in_words
 from loaders.unpack import files
 
-_PACKED_ENDINGS = (".gz", ".tgz", ".zip")
-_PACKING = 6  # PubMed's XML shrinks by about this factor
+_PACKING = 6  # gzip shrinks PubMed's XML by about this factor
 _NOT_TEXT = (".pdf", ".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff")  # these lie beside full texts
 _NLM_FILE = re.compile(r"(pubmed|medline)\d\dn\d{4}|(desc|supp)\d{4}")
 
@@ -26,16 +25,20 @@ def _bytes_in_graph(file: Path) -> float:
     ending = file.suffix.lower()
     if ending in _NOT_TEXT or not file.is_file():
         return 0
-    text = file.stat().st_size * (_PACKING if ending in _PACKED_ENDINGS else 1)
+    is_packed_text = ending == ".gz" and not file.stem.endswith(".tar")  # an archive may be mostly pictures
+    text = file.stat().st_size * (_PACKING if is_packed_text else 1)
     return text * (_GROWTH_OF_NLM_FILES if _NLM_FILE.match(file.name) else _GROWTH)
 
 
 def announce(store: Store, paths: Sequence[Path]) -> None:
-    """The estimate is rough, so DiskFullError is raised only if not even half of it is free."""
+    """The estimate is rough, so DiskFullError is raised only if not even half of it is free.
+
+    Where articles are stored, the files may be those of an interrupted load, which needs less. That is not refused.
+    """
     needed = round(sum(_bytes_in_graph(file) for path in paths for file in files(path)))
     if needed < _WORTH_SAYING:
         return
     time = time_in_words(needed / _BYTES_A_SECOND)
     log.info("Loading takes roughly %s and %s of disk, and building takes more", time, disk.size_in_words(needed))
-    if store.folder:
+    if store.folder and not store.counts()["articles"]:
         disk.require_room(store.folder, needed // 2, "loading these files")

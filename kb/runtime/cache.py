@@ -113,9 +113,13 @@ def trained_file(folder: Path) -> Path:
     return folder / "trained" / "model.npz"
 
 
+def _root(folder: Path, marker: dict[str, Any]) -> Path:
+    return folder / "cache" / marker["id"]
+
+
 class Models:
     def __init__(self, folder: Path, marker: dict[str, Any], build: Build) -> None:
-        self.root = folder / "cache" / marker["id"]
+        self.root = _root(folder, marker)
         self.build = build
         self._trained_file = trained_file(folder)
         self.outdated_mesh = build.mesh_revision != marker["meshRevision"]
@@ -158,11 +162,13 @@ class Models:
         for name in self.build.folders.values():
             leases.keep_while_alive(self, self.root / name)
 
-    def discard_others(self) -> None:
-        """Delete the models of other builds. Those that are still being read are left to the next build."""
-        for folder in self.root.iterdir():
-            if folder.name not in self.build.folders.values():
-                leases.delete_unless_in_use(folder)
+
+def discard_others(folder: Path, marker: dict[str, Any], kept: Build | None) -> None:
+    """Delete the models of other builds, finished or not. Those that are being read are left to the next build."""
+    kept_names = kept.folders.values() if kept else ()
+    for models in _root(folder, marker).glob("*"):
+        if models.name not in kept_names:
+            leases.delete_unless_in_use(models)
 
 
 def _open_trained(file: Path, changed: int | None) -> trained.TrainedModel | None:

@@ -1,13 +1,17 @@
 """What a large knowledge base relies on: a budget of memory, removals without a full build, and forecasts."""
 
 import logging
+import threading
 from dataclasses import replace
 
 import pytest
 from support import ABSTRACTS, MESH, cypher, graph, one, pubmed, wipe, written
 
+from analytics.departures import Departures
 from kb import Article, MeshkbError
 from kb.build import forecast, plan
+from kb.errors import DatabaseError
+from kb.graph import edges
 from kb.runtime import disk, memory
 from loaders.detect import read
 
@@ -101,6 +105,65 @@ def test_articles_that_turn_out_to_be_duplicates_count_once_after_a_partial_buil
     assert one(kb, "RETURN COUNT { (:Duplicate)<-[:RELATED_TO]-() }") == 0
 
 
+def test_a_duplicate_makes_the_statements_of_a_primary_record_that_was_removed(demo_to_change):
+    kb = demo_to_change
+    [group] = kb.confirm_duplicates("demo-01", "demo-02")
+    kb.build(full=True)
+    primary, duplicate = group["ids"]
+    kb.remove(primary)
+    kb.build()
+    assert any(duplicate in sources for _, sources in statements(kb).values())
+
+
+def test_an_id_that_a_failed_build_wrote_does_not_outlive_its_article(demo_to_change, monkeypatch):
+    kb = demo_to_change
+    kb.add([replace(ARTICLES[1], doi="10.1000/x")])
+    with monkeypatch.context() as patch:
+        patch.setattr(plan, "write_related", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            kb.build()
+    assert any("10.1000/x" in sources for _, sources in statements(kb).values())
+    kb.remove("10.1000/x")
+    kb.build()
+    assert naming(kb, "10.1000/x") == []
+
+
+def test_articles_that_were_merged_are_one_neighbour():
+    merged = Departures({"a": "b", "c": "x", "d": "x", "e": ""})
+    assert merged.present_ids(["a", "b", "c", "d", "e", "f"]) == ["", "b", "x", "", "", "f"]
+
+
+def test_a_build_stops_when_its_mentions_cannot_be_written(demo_to_change, monkeypatch):
+    put_all = edges.Writer.put_all
+    has_failed = threading.Event()
+
+    def failing(writer, owned):
+        if threading.current_thread() is threading.main_thread():
+            return put_all(writer, owned)
+        has_failed.set()
+        raise DatabaseError("out of memory")
+
+    learn = plan.learning.learn
+    annotated = []
+    monkeypatch.setattr(edges.Writer, "put_all", failing)
+    monkeypatch.setattr(plan.learning, "learn", lambda *arguments: has_failed.wait(60) and learn(*arguments))
+    monkeypatch.setattr(plan.annotations, "annotate", lambda *arguments: annotated.append(arguments))
+    with pytest.raises(DatabaseError, match="out of memory"):
+        demo_to_change.build(full=True)
+    assert not annotated
+
+
+def test_what_a_failed_build_left_is_deleted_before_the_next_one_asks_for_room(demo_to_change, monkeypatch):
+    kb = demo_to_change
+    root = kb.folder / "cache" / kb.store.marker()["id"]
+    (root / "full-left").mkdir()
+    seen = []
+    monkeypatch.setattr(forecast, "announce", lambda *_: seen.extend(folder.name for folder in root.iterdir()))
+    kb.build(full=True)
+    assert seen
+    assert "full-left" not in seen
+
+
 def test_a_long_build_says_what_it_needs_and_is_refused_on_a_small_disk(demo_to_change, monkeypatch, caplog):
     kb = demo_to_change
     monkeypatch.setattr(forecast, "_WORTH_SAYING", 10)
@@ -119,3 +182,11 @@ def test_a_long_load_says_what_it_needs_and_is_refused_on_a_small_disk(kb, monke
     with caplog.at_level(logging.INFO, "meshkb"), pytest.raises(MeshkbError, match="loading these files needs"):
         kb.load(file)
     assert "Loading takes roughly 5 minutes and 3,000 MB of disk" in caplog.text
+
+
+def test_a_load_that_may_go_on_after_an_interruption_is_not_refused(demo_to_change, monkeypatch, caplog):
+    monkeypatch.setattr("kb.facts.forecast._bytes_in_graph", lambda _: 10**15)
+    with caplog.at_level(logging.INFO, "meshkb"):
+        demo_to_change.load(ABSTRACTS, corpus="demo")
+    assert "Loading takes roughly" in caplog.text
+    assert "36 records" in caplog.text

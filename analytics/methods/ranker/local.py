@@ -73,8 +73,8 @@ class LocalModel:
         )
 
     def after(self, departures: Departures) -> "LocalModel":
-        """It names articles by their present ids, and none that is gone. What they taught stays."""
-        return replace(self, ids=list(map(departures.present_id, self.ids))) if departures.successors else self
+        """It names articles by their present ids, each once, and none that is gone. What they taught stays."""
+        return replace(self, ids=departures.present_ids(self.ids)) if departures.successors else self
 
     @cached_property
     def _row_of(self) -> dict[str, int]:
