@@ -22,7 +22,7 @@ from kb.runtime.progress import stage
 from kb.runtime.workers import Workers
 
 _CHUNKS_IN_A_PAGE = 32  # about 8,000 abstracts. Models add their pages up, so this may not follow the budget
-# So much text is kept as it was matched, which saves annotating a fifth of its time. It takes 2 GB of disk.
+# So much text is kept as it was matched, so that annotating need not match it again. It takes 2 GB of disk.
 _MOST_KEPT_CHARACTERS = 70_000_000
 
 

@@ -6,9 +6,9 @@ from kb.runtime import disk
 from kb.runtime.progress import log, time_in_words
 
 # For an abstract, as measured on two cores. docs/sizing.md has the method.
-_SECONDS = 0.008
+_SECONDS = 0.011
 _GRAPH_BYTES = 45_000  # that its first build adds to the graph
-_CACHE_BYTES = 15_000  # a full build makes the cache anew, beside the old one
+_CACHE_BYTES = 25_000  # a full build makes the cache anew, beside the old one
 _TEMPORARY_BYTES = 12_000
 _MATCHED_BYTES = 45_000  # temporary too, but only for the first so many articles
 _MATCHED_ARTICLES = 45_000

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from kb.errors import DatabaseError
+from kb import DatabaseError
 
 Options = TypeVar("Options", bound=Hashable)
 Item = TypeVar("Item")

@@ -15,7 +15,7 @@ from loaders.records import Article
 # Bytes on disk for a PubMed record with its abstract. docs/fetching.md says what they rest on.
 _LOADED_SIZE = 4_000
 _XML_SIZE = 12_000
-_BUILT_SIZE = 70_000
+_BUILT_SIZE = 80_000
 _SECONDS_TO_LOAD = 0.001  # one record, on two cores and without the download
 _WORTH_SAYING = 10_000  # records
 
