@@ -96,7 +96,8 @@ def chosen_columns(m: Matrix, columns: Array) -> Matrix:
     """`m[:, columns]` for sorted columns, in a time that does not depend on the matrix's width."""
     place = find(columns, m.indices)
     kept = np.flatnonzero(place >= 0)
-    return sparse.csr_matrix((m.data[kept], place[kept], kept.searchsorted(m.indptr)), shape=(m.shape[0], len(columns)))
+    bounds = kept.searchsorted(m.indptr)
+    return sparse.csr_matrix((m.data[kept], place[kept], bounds), shape=(m.shape[0], len(columns)))
 
 
 def narrowed(m: Matrix) -> tuple[Matrix, Array]:
@@ -162,8 +163,7 @@ def top_product(a: Matrix, b: Matrix, k: int, above: float = 0.0) -> Matrix:
     if not a.nnz or not b.nnz:
         return empty(a.shape[0], b.shape[1])
     if a.nnz * _ROWS_FOR_A_CELL < b.shape[0]:
-        used, place = np.unique(a.indices, return_inverse=True)
-        a = sparse.csr_matrix((a.data, place, a.indptr), shape=(a.shape[0], len(used)))
+        a, used = narrowed(a)
         b = b[used]
     return sp_matmul_topn(a, b, top_n=k, threshold=above)
 

@@ -129,7 +129,8 @@ def review_page(annotator: Annotator, stored_id: str) -> ReviewPage:
     [(_, nearest)] = related.nearest(annotator, [article_id], "best", RELATED_ON_A_PAGE)
 
     offered = [difference["item"] for difference in record["differences"]]
-    _add_terms(store, [page], [term["id"] for term in (*record["base"], *record["decisions"], *offered)])
+    record_ids = [term["id"] for term in (*record["base"], *record["decisions"], *offered)]
+    _add_terms(store, [page], record_ids)
     page["record"] = record
     page["related"] = related.with_shared_headings(annotator, nearest, record)
     return cast(ReviewPage, page)
